@@ -1,0 +1,17 @@
+// What the build knew when it made this program.
+#pragma once
+
+#include <string_view>
+
+namespace course {
+
+// The .cu file that was compiled in, as the user would type its path.
+std::string_view submissionPath();
+
+// That file's text when it was compiled, which later edits do not change.
+std::string_view submissionText();
+
+// The folder that holds the simulator's libcudart.
+std::string_view simulatorDirectory();
+
+}  // namespace course
