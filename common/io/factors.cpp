@@ -1,0 +1,173 @@
+#include "io/factors.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "io/input_file.h"
+#include "io/messages.h"
+#include "io/readings.h"
+#include "io/size_limits.h"
+
+namespace course {
+namespace {
+
+using Kind = Reading::Kind;
+
+struct Pair {
+    Reading m;
+    Reading n;
+
+    int lastResortCount() const {
+        // Two shape lines that both come true are no coincidence.
+        if (m.kind == Kind::kFirstLineShape && n.kind == Kind::kFirstLineShape) {
+            return 0;
+        }
+        return (m.isLastResort ? 1 : 0) + (n.isLastResort ? 1 : 0);
+    }
+};
+
+std::string firstLineOf(const Table& table) {
+    return "line " + std::to_string(table.rows.front().line);
+}
+
+std::string describe(const Table& table, const Reading& reading) {
+    switch (reading.kind) {
+        case Kind::kAsTyped:
+            return "a row a line";
+        case Kind::kCommentShape:
+            return "as its header states";
+        case Kind::kFirstLineShape:
+            return firstLineOf(table) + " read as the shape";
+        case Kind::kColumnNumbers:
+            return firstLineOf(table) + " read as column titles";
+        case Kind::kSquare:
+            return numbersText(table.values.size()) + ", read as a square";
+    }
+    return "";
+}
+
+// Everything that was assumed or left out, so that the user can see a wrong guess.
+std::string notesOn(const Table& table, const Reading& reading) {
+    std::string notes;
+    const auto add = [&](const std::string& note) { notes += (notes.empty() ? "" : "; ") + note; };
+    if (reading.kind != Kind::kAsTyped) {
+        add(describe(table, reading));
+    } else if (table.firstLineShapeFits()) {
+        add(firstLineOf(table) + " read as a row, not as a shape");
+    } else if (table.firstRowNumbersColumns && reading.shape.width > 1 &&
+               reading.shape.height > 1) {
+        add(firstLineOf(table) + " read as a row, not as column titles");
+    }
+    if (table.titleCount > 0) {
+        add("title above " + firstLineOf(table) + " skipped");
+    }
+    if (table.hasDecimalCommas) {
+        add("decimal commas");
+    }
+    const auto isFinite = [](float value) { return std::isfinite(value); };
+    if (!std::all_of(table.values.begin(), table.values.end(), isFinite)) {
+        add("holds nan or inf");
+    }
+    return notes;
+}
+
+std::string howToState(const Table& table, const Reading& reading) {
+    const bool dropsFirstRow = reading.shape.count() < table.values.size();
+    return "\n  For " + reading.shape.text() + " (" + describe(table, reading) + "), " +
+           (dropsFirstRow ? "replace " + firstLineOf(table) + " with " : "add ") +
+           shapeCommentsText(reading.shape) + ".";
+}
+
+FileError ambiguity(const Table& table, const Reading& one, const Reading& other) {
+    const bool isAboutFirstRow = one.shape.count() != other.shape.count();
+    const std::string doubt = isAboutFirstRow ? "this line may or may not be a row of the matrix"
+                                              : "the lines may or may not be the matrix's rows";
+    return errorAt(table.file, table.rows.front().line,
+                   "the file is ambiguous: " + doubt + ", and the product exists either way." +
+                       howToState(table, one) + howToState(table, other));
+}
+
+std::string listReadings(const Table& table, const std::vector<Reading>& readings) {
+    std::string list;
+    for (const Reading& reading : readings) {
+        list += (list.empty() ? "\n  " + table.file + " is " : " or ") + reading.shape.text() +
+                " (" + describe(table, reading) + ")";
+    }
+    const std::optional<std::string> uneven =
+        readings.front().kind == Kind::kSquare ? unevenRowMessage(table) : std::nullopt;
+    return list + "." + (uneven ? "\n  " + *uneven : "");
+}
+
+FileError mismatch(const Table& m, const std::vector<Reading>& mReadings, const Table& n,
+                   const std::vector<Reading>& nReadings) {
+    return FileError{
+        "cannot multiply: the first matrix needs as many columns as the second has "
+        "rows." +
+        listReadings(m, mReadings) + listReadings(n, nReadings) +
+        "\nCheck the files and their order. If a file's lines are not its rows, "
+        "state its shape by adding the lines '# rows: R' and '# columns: C'."};
+}
+
+HostMatrix takeMatrix(Table&& table, Shape shape) {
+    std::vector<float> values = std::move(table.values);
+    values.erase(values.begin(), values.end() - static_cast<std::ptrdiff_t>(shape.count()));
+    return {shape.height, shape.width, std::move(values)};
+}
+
+Pair choosePair(const Table& m, const Table& n) {
+    const std::vector<Reading> mReadings = possibleReadings(m);
+    const std::vector<Reading> nReadings = possibleReadings(n);
+    std::vector<Pair> pairs;
+    for (const Reading& mReading : mReadings) {
+        for (const Reading& nReading : nReadings) {
+            if (mReading.shape.width == nReading.shape.height) {
+                pairs.push_back({mReading, nReading});
+            }
+        }
+    }
+    if (pairs.empty()) {
+        throw mismatch(m, mReadings, n, nReadings);
+    }
+    const auto isLikelier = [](const Pair& a, const Pair& b) {
+        return a.lastResortCount() < b.lastResortCount();
+    };
+    std::stable_sort(pairs.begin(), pairs.end(), isLikelier);
+    if (pairs.size() > 1 && !isLikelier(pairs[0], pairs[1])) {
+        throw pairs[0].m.kind != pairs[1].m.kind ? ambiguity(m, pairs[0].m, pairs[1].m)
+                                                 : ambiguity(n, pairs[0].n, pairs[1].n);
+    }
+    return pairs.front();
+}
+
+void checkSize(const std::string& name, Shape shape) {
+    if (shape.count() > kMaxElements) {
+        throw FileError(name + " would be " + shape.text() + ", which is over " +
+                        elementLimitText() + ". Use smaller matrices.");
+    }
+}
+
+}  // namespace
+
+Factors chooseFactors(Table m, Table n) {
+    const Pair pair = choosePair(m, n);
+    checkSize(m.file, pair.m.shape);
+    checkSize(n.file, pair.n.shape);
+    checkSize("the product of " + m.file + " and " + n.file,
+              {pair.m.shape.height, pair.n.shape.width});
+
+    Factors factors;
+    factors.mReading = notesOn(m, pair.m);
+    factors.nReading = notesOn(n, pair.n);
+    factors.m = takeMatrix(std::move(m), pair.m.shape);
+    factors.n = takeMatrix(std::move(n), pair.n.shape);
+    return factors;
+}
+
+Factors readFactors(const std::string& mPath, const std::string& nPath) {
+    Table m = parseTable(mPath, readTextFile(mPath));
+    Table n = parseTable(nPath, readTextFile(nPath));
+    return chooseFactors(std::move(m), std::move(n));
+}
+
+}  // namespace course
