@@ -1,7 +1,6 @@
 #include "io/factors.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "io/input_file.h"
@@ -19,11 +18,10 @@ struct Pair {
     Reading n;
 
     int lastResortCount() const {
-        // Two shape lines that both come true are no coincidence.
-        if (m.kind == Kind::kFirstLineShape && n.kind == Kind::kFirstLineShape) {
-            return 0;
-        }
-        return (m.isLastResort ? 1 : 0) + (n.isLastResort ? 1 : 0);
+        const int count = (m.isLastResort ? 1 : 0) + (n.isLastResort ? 1 : 0);
+        // If one file starts with its shape, the other may well do so too.
+        const bool bothStateShapes = m.kind == Kind::kFirstLineShape && n.kind == m.kind;
+        return bothStateShapes && count == 1 ? 0 : count;
     }
 };
 
@@ -64,10 +62,6 @@ std::string notesOn(const Table& table, const Reading& reading) {
     }
     if (table.hasDecimalCommas) {
         add("decimal commas");
-    }
-    const auto isFinite = [](float value) { return std::isfinite(value); };
-    if (!std::all_of(table.values.begin(), table.values.end(), isFinite)) {
-        add("holds nan or inf");
     }
     return notes;
 }

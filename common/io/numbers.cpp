@@ -110,6 +110,11 @@ float NumberReader::read(std::string_view cell, int line) {
                       excerpt(cell) + " is too large for a float, which ends near 3.4e38. " +
                           "Scale the matrix down.");
     }
+    if (!std::isfinite(parsed->value)) {
+        throw errorAt(file_, line,
+                      excerpt(cell) + " is not a finite number, so a product with it cannot be " +
+                          "checked. Replace it.");
+    }
     return parsed->value;
 }
 

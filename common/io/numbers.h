@@ -21,7 +21,7 @@ class NumberReader {
 public:
     explicit NumberReader(std::string file);
 
-    // The nearest float. Throws FileError if there is none.
+    // The nearest float. Throws FileError unless it is finite.
     float read(std::string_view cell, int line);
 
     // Throws FileError unless the file has made plain what its decimal mark is.
