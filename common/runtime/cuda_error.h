@@ -5,17 +5,17 @@
 #include <cuda_runtime.h>
 
 #include <stdexcept>
+#include <string>
 
 namespace course {
 
 class CudaError : public std::runtime_error {
 public:
-    CudaError(cudaError_t status, const char* file, int line);
-
-    cudaError_t status() const { return status_; }
-
-private:
-    cudaError_t status_;
+    // `where` finishes the sentence, as in "at vector_add.cu:12".
+    CudaError(cudaError_t status, const std::string& where);
 };
+
+// Waits for whatever the student's `function` started, and throws any error it left unchecked.
+void awaitSubmission(const char* function);
 
 }  // namespace course

@@ -48,8 +48,9 @@ std::optional<std::string> startGpu() {
         return cudaGetErrorString(status);
     }
     if (const cudaError_t status = loadKernels(); status != cudaSuccess) {
-        return "this build has no code that the " + deviceName() + " and its driver can run: " +
-               cudaGetErrorString(status) + "; build it again on this machine";
+        return "this build has no code that the " + deviceName() +
+               " and its driver can run: " + cudaGetErrorString(status) +
+               "; build it again on this machine";
     }
     return std::nullopt;
 }
@@ -103,8 +104,9 @@ void selectDevice(char** argv) {
 
     if (onSimulator()) {
         if (choice == "gpu") {
-            refuse("LAB_DEVICE is gpu, but the simulator was loaded in place of CUDA. Take its "
-                   "folder out of LD_LIBRARY_PATH.");
+            refuse(
+                "LAB_DEVICE is gpu, but the simulator was loaded in place of CUDA. Take its "
+                "folder out of LD_LIBRARY_PATH.");
         }
         takeSimulatorOffLibraryPath();
         return;

@@ -17,9 +17,11 @@ public:
         CUDA_CHECK(cudaMalloc(&data_, bytes()));
     }
 
-    explicit DeviceBuffer(const std::vector<T>& host) : DeviceBuffer(host.size()) {
-        CUDA_CHECK(cudaMemcpy(data_, host.data(), bytes(), cudaMemcpyHostToDevice));
+    DeviceBuffer(const T* host, std::size_t size) : DeviceBuffer(size) {
+        CUDA_CHECK(cudaMemcpy(data_, host, bytes(), cudaMemcpyHostToDevice));
     }
+
+    explicit DeviceBuffer(const std::vector<T>& host) : DeviceBuffer(host.data(), host.size()) {}
 
     DeviceBuffer(DeviceBuffer&& other) noexcept
         : data_(std::exchange(other.data_, nullptr)), size_(std::exchange(other.size_, 0)) {}
@@ -40,9 +42,13 @@ public:
     // Fresh device memory often happens to hold zeros, which would hide a missing initialisation.
     void poison() { CUDA_CHECK(cudaMemset(data_, kPoisonByte, bytes())); }
 
+    void copyTo(T* host) const {
+        CUDA_CHECK(cudaMemcpy(host, data_, bytes(), cudaMemcpyDeviceToHost));
+    }
+
     std::vector<T> toHost() const {
         std::vector<T> host(size_);
-        CUDA_CHECK(cudaMemcpy(host.data(), data_, bytes(), cudaMemcpyDeviceToHost));
+        copyTo(host.data());
         return host;
     }
 

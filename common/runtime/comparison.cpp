@@ -1,0 +1,109 @@
+#include "runtime/comparison.h"
+
+#include <cmath>
+#include <cstdio>
+#include <iomanip>
+#include <sstream>
+
+#include "runtime/poison.h"
+
+namespace course {
+namespace {
+
+constexpr std::size_t kMismatchesShown = 5;
+
+bool matches(double expected, float actual, double allowed) {
+    if (std::isnan(expected)) {
+        return std::isnan(actual) && !isPoison(actual);
+    }
+    if (std::isinf(expected)) {
+        return actual == expected;
+    }
+    // Any comparison with a NaN is false, so ask whether the value is near, not whether it is far.
+    return std::abs(actual - expected) <= allowed;
+}
+
+void add(Comparison& comparison, double expected, float actual, double allowed) {
+    const std::size_t index = comparison.count++;
+    if (matches(expected, actual, allowed)) {
+        return;
+    }
+    ++comparison.wrong;
+    if (isPoison(actual)) {
+        ++comparison.unwritten;
+    }
+    if (comparison.firstMismatches.size() < kMismatchesShown) {
+        comparison.firstMismatches.push_back(
+            {index, expected, actual, std::isfinite(expected) ? allowed : 0});
+    }
+}
+
+std::string subscript(std::size_t index, std::size_t width) {
+    if (width == 0) {
+        return "[" + std::to_string(index) + "]";
+    }
+    return "[" + std::to_string(index / width) + "][" + std::to_string(index % width) + "]";
+}
+
+}  // namespace
+
+Comparison compare(const std::vector<float>& actual, const std::vector<double>& gold,
+                   const std::vector<double>& magnitudes, const Tolerance& tolerance) {
+    Comparison comparison;
+    for (std::size_t i = 0; i < gold.size(); ++i) {
+        add(comparison, gold[i], actual.at(i), tolerance.allowedError(magnitudes.at(i)));
+    }
+    return comparison;
+}
+
+Comparison compareExactly(const std::vector<float>& actual, const std::vector<double>& gold) {
+    Comparison comparison;
+    for (std::size_t i = 0; i < gold.size(); ++i) {
+        add(comparison, gold[i], actual.at(i), 0);
+    }
+    return comparison;
+}
+
+double l1Error(const std::vector<float>& actual, const std::vector<double>& gold) {
+    double error = 0;
+    double size = 0;
+    for (std::size_t i = 0; i < gold.size(); ++i) {
+        error += std::abs(actual.at(i) - gold[i]);
+        size += std::abs(gold[i]);
+    }
+    return error == 0 ? 0 : error / size;
+}
+
+std::string describe(const Comparison& comparison, const std::string& name, std::size_t width) {
+    if (comparison.passed()) {
+        return "";
+    }
+    if (comparison.nothingWritten()) {
+        return "No answer in " + name + ": it still holds the garbage it had on entry.\n";
+    }
+
+    std::ostringstream text;
+    text << "Wrong values in " << name << ": " << comparison.wrong << " of " << comparison.count
+         << "\n";
+    for (const Mismatch& mismatch : comparison.firstMismatches) {
+        text << "  " << name << subscript(mismatch.index, width) << std::setprecision(9)
+             << ": expected " << mismatch.expected << ", actual ";
+        if (isPoison(mismatch.actual)) {
+            text << "never written";
+        } else {
+            text << mismatch.actual;
+        }
+        text << ", allowed error " << std::setprecision(2) << mismatch.allowed << "\n";
+    }
+    if (comparison.wrong > comparison.firstMismatches.size()) {
+        text << "  and " << comparison.wrong - comparison.firstMismatches.size() << " more\n";
+    }
+    return text.str();
+}
+
+bool report(const Comparison& comparison, const std::string& name, std::size_t width) {
+    std::fputs(describe(comparison, name, width).c_str(), stdout);
+    return comparison.passed();
+}
+
+}  // namespace course

@@ -1,0 +1,46 @@
+// Compares a program's output with gold, and says what was wrong.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "runtime/tolerance.h"
+
+namespace course {
+
+struct Mismatch {
+    std::size_t index;
+    double expected;
+    float actual;
+    double allowed;
+};
+
+struct Comparison {
+    std::size_t count = 0;
+    std::size_t wrong = 0;
+    std::size_t unwritten = 0;  // Of the wrong values, those that still hold poison.
+    std::vector<Mismatch> firstMismatches;
+
+    bool passed() const { return wrong == 0; }
+    bool nothingWritten() const { return unwritten == count; }
+};
+
+// A NaN or an infinity is right only where gold has the same, and there nothing else is.
+Comparison compare(const std::vector<float>& actual, const std::vector<double>& gold,
+                   const std::vector<double>& magnitudes, const Tolerance& tolerance);
+
+// For inputs on which float32 arithmetic makes no error.
+Comparison compareExactly(const std::vector<float>& actual, const std::vector<double>& gold);
+
+// sum |actual - gold| / sum |gold|
+double l1Error(const std::vector<float>& actual, const std::vector<double>& gold);
+
+// A few lines on what went wrong in the output called `name`, or nothing if it passed.
+// Given a width, it names elements by row and column.
+std::string describe(const Comparison& comparison, const std::string& name, std::size_t width = 0);
+
+// Prints that description, and returns whether the comparison passed.
+bool report(const Comparison& comparison, const std::string& name, std::size_t width = 0);
+
+}  // namespace course

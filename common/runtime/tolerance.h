@@ -1,0 +1,24 @@
+// How far a correct float32 result can be from gold. docs/labs.md derives the bound.
+#pragma once
+
+#include <cstddef>
+
+namespace course {
+
+// For sums of `terms` products, added in any order, with or without fused multiply-adds.
+// A sum's magnitude is the sum of |a * b| over its terms.
+class Tolerance {
+public:
+    explicit Tolerance(std::size_t terms);
+
+    double allowedError(double magnitude) const { return relative_ * magnitude + absolute_; }
+
+    // Whether a correct order of summation might pass the largest float on its way.
+    bool mayOverflow(double magnitude) const;
+
+private:
+    double relative_;
+    double absolute_;
+};
+
+}  // namespace course
