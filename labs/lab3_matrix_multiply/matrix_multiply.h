@@ -3,7 +3,7 @@
 // stay unchanged.
 #pragma once
 
-#include "runtime/check.h"
+#include "runtime/prelude.h"
 
 // Dense and row-major: the element at (row, column) is elements[row * width + column].
 struct Matrix {
