@@ -1,0 +1,18 @@
+# A table of contents: the rules are in mk/. `make help` lists the commands.
+
+include mk/base.mk
+
+ifneq ($(word 2,$(MAKECMDGOALS)),)
+include mk/in_turn.mk      # several goals, one after another
+else
+include mk/options.mk      # the labs there are; SOLUTION= and SRC=
+include mk/toolchain.mk    # compilers and flags
+include mk/packages.mk     # libraries and tools that are fetched when missing
+include mk/compile.mk      # objects, the course's library, linking
+include $(wildcard mk/sim.mk)
+include mk/labs.mk         # make lab0, make lab1, ...
+include $(wildcard mk/bench.mk)
+include mk/test.mk         # make test
+include $(wildcard mk/lint.mk)
+include mk/chores.mk       # make help, doctor, clean
+endif

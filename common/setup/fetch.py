@@ -1,0 +1,112 @@
+"""Installs a section of packages.ini into .tools/, whole or not at all."""
+
+from __future__ import annotations
+
+import asyncio
+import configparser
+import fcntl
+import importlib.util
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from system import SetupError, run, say
+
+# Relative to the checkout, so that no tool ever meets a space in the checkout's own path.
+TOOLS = Path(".tools")
+PACKAGES = configparser.ConfigParser()
+PACKAGES.read(Path(__file__).with_name("packages.ini"), encoding="utf-8")
+
+
+def pins(name: str) -> str:
+    return PACKAGES[name].get("conda") or PACKAGES[name]["pypi"]
+
+
+def is_fetched(name: str) -> bool:
+    receipt = TOOLS / name / ".pins"
+    return receipt.is_file() and receipt.read_text() == pins(name)
+
+
+def fetch(name: str) -> Path:
+    """The folder of the named section, fetched first if it is missing or has other versions."""
+    folder = TOOLS / name
+    if is_fetched(name):
+        return folder
+    from_conda = "conda" in PACKAGES[name]
+    if from_conda:
+        sys.path.insert(0, str(fetch("rattler")))
+    TOOLS.mkdir(exist_ok=True)
+    with (TOOLS / ".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not is_fetched(name):  # Another job may have fetched it while this one waited.
+            source = "conda-forge" if from_conda else "PyPI"
+            say("fetch", f"{pins(name)} from {source} into {folder}")
+            install(name, folder, source)
+    return folder
+
+
+def install(name: str, folder: Path, source: str) -> None:
+    """Fills a scratch folder, which takes the real name only once it is complete."""
+    partial = TOOLS / ".partial"
+    shutil.rmtree(partial, ignore_errors=True)
+    try:
+        if source == "PyPI":
+            install_from_pypi(pins(name).split(), partial)
+        else:
+            asyncio.run(install_from_conda(pins(name).split(), partial, folder))
+    except SetupError as error:
+        shutil.rmtree(partial, ignore_errors=True)
+        raise SetupError(
+            f"Could not fetch {pins(name)} from {source}:\n  {error}\n"
+            "Check the network and the free disk space, then run the same command again.\n"
+            "docs/setup.md says what to do on a machine with no network."
+        ) from error
+    (partial / ".pins").write_text(pins(name))
+    (folder / ".pins").unlink(missing_ok=True)
+    shutil.rmtree(folder, ignore_errors=True)
+    partial.rename(folder)
+
+
+async def install_from_conda(specs: list[str], partial: Path, final: Path) -> None:
+    import rattler  # Importable only once it has been fetched.
+
+    cache = TOOLS.resolve() / ".cache"
+    try:
+        records = await rattler.solve(
+            ["conda-forge"],
+            specs,
+            gateway=rattler.Gateway(cache_dir=cache / "index"),
+            virtual_packages=rattler.VirtualPackage.detect(),
+        )
+        await rattler.install(
+            records,
+            target_prefix=partial.resolve(),
+            alternative_target_prefix=final.resolve(),
+            cache_dir=cache / "packages",
+            show_progress=False,
+        )
+    except Exception as error:  # rattler's exceptions have no other base in common.
+        raise SetupError(str(error)) from error
+
+
+def install_from_pypi(specs: list[str], partial: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        options = ["--quiet", "--retries=1", "--only-binary=:all:", "--no-user", "--target"]
+        succeeded, output = run([*find_pip(Path(scratch)), "install", *options, str(partial), *specs])
+    if not succeeded:
+        raise SetupError("\n  ".join(output.strip().splitlines()))
+
+
+def find_pip(scratch: Path) -> list[str]:
+    """A command that runs pip, which many systems leave out of their Python."""
+    if importlib.util.find_spec("pip"):
+        return [sys.executable, "-m", "pip"]
+    if run([sys.executable, "-m", "venv", str(scratch)])[0]:
+        return [str(scratch / "bin/python"), "-m", "pip"]
+    # Debian and Ubuntu leave out venv's copy too, but let any user download it.
+    unpack = 'cd "$0" && apt-get download python3-pip-whl && dpkg-deb --extract ./*.deb .'
+    run(["sh", "-c", unpack, str(scratch)])
+    for wheel in scratch.glob("usr/share/python-wheels/pip-*.whl"):
+        return [sys.executable, str(wheel / "pip")]
+    raise SetupError("This Python has no pip. Install the system's python3-pip package.")

@@ -1,0 +1,26 @@
+# Commands that build nothing.
+
+.PHONY: help doctor skeletons clean
+
+help: ## list the commands
+	@printf '  make %-10s %s\n' $(foreach lab,$(LABS),$(lab) 'build ./$(lab) from $(call lab_student,$(lab))')
+	@printf '  %15s %s\n' '' 'SOLUTION=1 builds the reference, SOLUTION=fast the fastest, SRC=file any file'
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(filter mk/%,$(MAKEFILE_LIST))
+	@printf '\n  %-15s %s' \
+	    'ARCH=90' 'add machine code for a GPU that is not in this machine' \
+	    'NVCC=path' 'use this CUDA toolkit' \
+	    'V=1' 'show the commands' \
+	    'LAB_DEVICE=' 'auto, gpu or sim: set in the environment, it chooses where a program runs'
+	@echo
+
+doctor: ## show what this machine has, and what would be fetched
+	$(Q)$(PYTHON) common/setup/doctor.py $(TOOLCHAIN_OPTIONS)
+
+skeletons: ## for maintainers: derive the files in labs/ from solutions/
+	$(Q)$(PYTHON) common/course/skeletons.py update
+
+# BUILD= may name any folder, so only one that a build has marked as its own is deleted.
+clean: ## delete what was built; your files and the fetched tools stay
+	$(Q)rm -f $(LABS)
+	$(Q)if test -f $(BUILD)/.made-by-make; then rm -rf $(BUILD); elif test -e $(BUILD); then \
+	    echo "$(BUILD) stays: it held other files before the first build. Delete it by hand."; fi

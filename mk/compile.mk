@@ -1,0 +1,55 @@
+# How objects and programs are made.
+#
+#   $(BUILD)/obj/x.o        from x.cpp, by the host compiler with CPPFLAGS and CXXFLAGS
+#   $(BUILD)/obj/x.cu.o     from x.cu, by nvcc with CPPFLAGS and NVCCFLAGS
+#   $(BUILD)/obj/x.about.o  common/runtime/submission.cpp, told that the file x is the submission
+#   $(call objects,sources) the objects of .cpp and .cu files
+#   COURSE_LIB              common/runtime and common/io; a program needs one .about.o beside it
+#   $(call link,flags)      a recipe that links the .o and .a prerequisites with libcudart
+#   $(call compile_src,flags)   a recipe that runs nvcc on the user's SRC=, whatever its name
+
+objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(patsubst %.cu,$(BUILD)/obj/%.cu.o,$1))
+
+$(BUILD)/obj/%.o: %.cpp $(CONFIG_STAMP)
+	@mkdir -p $(@D)
+	$(call step,compile,$<)$(CXX) $(CPPFLAGS) $(CUDA_CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/%.cu.o: %.cu $(BUILD)/obj/%.cu.sum $(CONFIG_STAMP) $(DEVICE_STAMP)
+	$(call step,nvcc,$<)$(NVCC) $(CPPFLAGS) $(NVCCFLAGS) -MMD -MP -c $< -o $@
+
+# A checksum notices what a date cannot: a file replaced by an older one.
+.PRECIOUS: $(BUILD)/obj/%.sum
+$(BUILD)/obj/%.sum: % FORCE
+	@mkdir -p $(@D); cksum <$< | cmp -s - $@ || cksum <$< >$@
+
+define compile_src
+@mkdir -p $(@D)
+$(call step,nvcc,$(SRC))sh mk/nvcc_any_name.sh $(call quote,$(SRC)) $@.source \
+    $(NVCC) $(CPPFLAGS) $(NVCCFLAGS) $1 -o $@
+endef
+
+# $(call compile_about,path) is the recipe of an .about.o.
+ABOUT_SOURCE := common/runtime/submission.cpp
+about_macros = $(call define_string,SUBMISSION_PATH,$1) \
+    $(call define_string,SIMULATOR_DIR,$(abspath $(SIM_DIR)))
+define compile_about
+@mkdir -p $(@D)
+$(Q)$(CXX) $(CPPFLAGS) $(CUDA_CPPFLAGS) $(CXXFLAGS) $(call about_macros,$1) \
+    -MMD -MP -c $(ABOUT_SOURCE) -o $@
+endef
+
+$(BUILD)/obj/%.about.o: $(BUILD)/obj/%.sum $(ABOUT_SOURCE) $(CONFIG_STAMP)
+	$(call compile_about,$*)
+
+COURSE_LIB := $(BUILD)/libcourse.a
+COURSE_SOURCES := $(filter-out $(ABOUT_SOURCE),$(call files_under,common/runtime common/io,*.cpp))
+
+$(COURSE_LIB): $(call objects,$(COURSE_SOURCES))
+	$(Q)rm -f $@ && $(AR) qcs $@ $^
+
+define link
+@mkdir -p $(@D)
+$(call step,link,$@)$(CXX) $(filter %.o,$^) $(filter %.a,$^) $1 $(CUDA_LDFLAGS) -ldl -pthread -o $@
+endef
+
+include $(call files_under,$(BUILD)/obj,*.d)

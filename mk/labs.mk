@@ -1,0 +1,54 @@
+# The lab programs. Each choice of submission is linked as $(BUILD)/programs/lab<N>/<variant>, and
+# `make lab<N>` copies the chosen one to ./lab<N>.
+#
+#   LAB_PROGRAMS    the variants that the tests run: all but the student's own
+#   GOLD_OBJECTS    every lab's computeGold
+
+lab_objects = $(call objects,$(wildcard \
+    $(addprefix $(call lab_folder,$1)/,main.cpp gold.cpp host_fallback.cpp)))
+lab_skeleton = $(patsubst labs/%,$(BUILD)/skeletons/%,$(call lab_student,$1))
+lab_extras = $(call lab_rungs,$1) $(wildcard tests/labs/submissions/$1/*.cu)
+stem = $(basename $(notdir $1))
+
+chosen_variant = $(strip $(if $(SRC),src,$(if $(SOLUTION), \
+    $(or $(if $(filter fast,$(SOLUTION)),$(call stem,$(lastword $(call lab_rungs,$1)))),reference), \
+    student)))
+
+# $(call program_rules,lab,variant,file) links the file's two objects into the lab's program.
+define program_rules
+$(BUILD)/obj/$3.o: CPPFLAGS += -I$(call lab_folder,$1)
+$(BUILD)/programs/$1/$2: $(BUILD)/obj/$3.o $(BUILD)/obj/$3.about.o $(call lab_objects,$1) \
+        $(COURSE_LIB) | $(SIM_LIB)
+	$$(call link)
+endef
+
+define lab_rules
+$(eval $(call program_rules,$1,student,$(call lab_student,$1)))
+$(eval $(call program_rules,$1,src,src/$1))
+$(eval $(call program_rules,$1,reference,$(call lab_reference,$1)))
+$(eval $(call program_rules,$1,skeleton,$(call lab_skeleton,$1)))
+$(foreach file,$(call lab_extras,$1),$(eval $(call program_rules,$1,$(call stem,$(file)),$(file))))
+
+LAB_PROGRAMS += $(addprefix $(BUILD)/programs/$1/,reference skeleton \
+    $(call stem,$(call lab_extras,$1)))
+
+$(call lab_skeleton,$1): $(call lab_reference,$1) common/course/skeletons.py
+	@mkdir -p $$(@D)
+	$(Q)$(PYTHON) common/course/skeletons.py derive $$< >$$@
+
+# Make cannot follow a file of any name, nor what it includes, so SRC= is always compiled.
+$(BUILD)/obj/src/$1.o: FORCE
+	$$(call compile_src,-c)
+$(BUILD)/obj/src/$1.about.o: FORCE
+	$$(call compile_about,$$(SRC))
+
+.PHONY: $1
+$1: $(BUILD)/programs/$1/$(call chosen_variant,$1)
+	$$(call step,ready,./$1)cp $(BUILD)/programs/$1/$(call chosen_variant,$1) $1
+endef
+
+LAB_PROGRAMS :=
+GOLD_OBJECTS := $(call objects,$(wildcard $(LAB_FOLDERS:=/gold.cpp)))
+
+$(foreach lab,$(LABS),$(eval $(call lab_rules,$(lab))))
+include $(wildcard $(LAB_FOLDERS:=/lab.mk))

@@ -1,0 +1,40 @@
+# Libraries and tools beyond the compilers. common/setup/packages.ini pins them.
+#
+# To use one, make `need-<name>` an order-only prerequisite and add its flags:
+#
+#     $(MY_OBJECTS): CPPFLAGS += $(FMT_CPPFLAGS) $(CUBLAS_CPPFLAGS)
+#     $(MY_OBJECTS): | need-fmt need-cublas
+#     $(MY_PROGRAM): $(MY_OBJECTS)
+#         $(call link,$(CUBLAS_LDFLAGS))
+#
+# `need-<name>` does nothing when the system has the package, and otherwise fetches it into
+# .tools/<name>. The flags name that folder either way, as compilers skip one that is not there.
+
+TOOLS := .tools
+
+need-%: FORCE
+	$(Q)$(PYTHON) common/setup/provide.py --cxx=$(call quote,$(CXX) $(CUDA_CPPFLAGS)) $*
+
+library_folder = -L$1 -Xlinker -rpath -Xlinker $(call quote,$(CURDIR)/$1)
+
+# need-catch2
+CATCH2_CPPFLAGS := -isystem $(TOOLS)/catch2/include
+CATCH2_LDFLAGS = $(shell ls $(TOOLS)/catch2/lib/libCatch2.a 2>/dev/null || echo -lCatch2)
+
+# need-cli11, need-fmt, need-json: headers only
+CLI11_CPPFLAGS := -isystem $(TOOLS)/cli11/include
+FMT_CPPFLAGS := -isystem $(TOOLS)/fmt/include -DFMT_HEADER_ONLY
+JSON_CPPFLAGS := -isystem $(TOOLS)/json/include
+
+# need-cublas. Its headers come last, so that the toolkit's own win over the copies beside them.
+.PHONY: need-cublas
+need-cublas: need-cublas$(or $(CUDA_MAJOR),13)
+CUBLAS_FOLDER := $(TOOLS)/cublas$(CUDA_MAJOR)/targets/$(subst aarch64,sbsa,$(shell uname -m))-linux
+CUBLAS_CPPFLAGS := -idirafter $(CUBLAS_FOLDER)/include
+CUBLAS_LDFLAGS := $(call library_folder,$(CUBLAS_FOLDER)/lib) -lcublas
+
+# $(call tool,name,program) is the fetched program if there is one, and the system's otherwise.
+tool = $(shell test -x $(TOOLS)/$1/bin/$2 && printf $(TOOLS)/$1/bin/; echo $2)
+
+# need-matplotlib: a Python that can import it
+PLOT_PYTHON = $(call tool,matplotlib,python3)

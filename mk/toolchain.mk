@@ -1,0 +1,45 @@
+# The compilers and their flags. Paths in these variables are already quoted for the shell.
+#
+#   CXX, CXXFLAGS      the host compiler; add to CXXFLAGS for a target or a pattern as needed
+#   NVCC, NVCCFLAGS    nvcc, and its flags with the host compiler and the architectures
+#   CPPFLAGS           include folders and macros, for both compilers
+#   CUDA_CPPFLAGS      lets the host compiler find the toolkit's headers
+#   CUDA_LDFLAGS       links the shared libcudart, so that LD_LIBRARY_PATH can replace it
+#   CUDA_MAJOR         12 or 13
+#   CUDART             the toolkit's shared libcudart
+#   CONFIG_STAMP       a file that changes with the toolchain, the flags or the checkout's path
+#   DEVICE_STAMP       the same for NVCCFLAGS, so that another GPU rebuilds only .cu files
+#
+# mk/base.mk has BUILD and the helpers, and mk/compile.mk the rules.
+
+CPPFLAGS := -Icommon
+CXXFLAGS := -std=c++17 -O2 -Wall -Wextra -Wshadow
+
+# The simulator reads the compute_80 PTX, which must be plain text and carry source lines.
+NVCCFLAGS = -std=c++17 -O2 -g -lineinfo -Xcompiler -Wall --no-compress -cudart shared \
+    -gencode arch=compute_80,code=compute_80 $(NVCC_MACHINE_FLAGS)
+
+CONFIG_STAMP := $(BUILD)/config.stamp
+DEVICE_STAMP := $(BUILD)/device.stamp
+
+TOOLCHAIN_OPTIONS := --cxx=$(call quote,$(CXX)) --nvcc=$(call quote,$(value NVCC)) \
+    --arch=$(call quote,$(ARCH))
+unexport NVCC CPPFLAGS CXXFLAGS NVCCFLAGS
+
+# $(call record,file,text) touches the file only when the text is new.
+record = $(shell text=$(call quote,$2); \
+    test "$$text" = "$$(cat $1 2>/dev/null)" || printf '%s\n' "$$text" >$1)
+
+# These goals compile nothing, so they fetch no compiler. Tab completion asks for .DEFAULT.
+ifeq ($(filter help doctor clean format skeletons .DEFAULT,$(GOAL)),)
+
+$(shell $(PYTHON) -B common/setup/configure.py $(TOOLCHAIN_OPTIONS) $(BUILD))
+ifneq ($(.SHELLSTATUS),0)
+$(error The compilers could not be set up. `make doctor` shows what this machine has)
+endif
+include $(BUILD)/toolchain.mk
+
+$(call record,$(CONFIG_STAMP),$(CURDIR) $(TOOLCHAIN_ID) $(CXX) $(CPPFLAGS) $(CXXFLAGS))
+$(call record,$(DEVICE_STAMP),$(NVCCFLAGS))
+
+endif
