@@ -1,0 +1,37 @@
+// cuBLAS for the labs' benchmarks.
+#pragma once
+
+#include <cublas_v2.h>
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+namespace course {
+
+inline void checkCublas(cublasStatus_t status) {
+    if (status != CUBLAS_STATUS_SUCCESS) {
+        throw std::runtime_error(std::string("cuBLAS failed: ") + cublasGetStatusString(status));
+    }
+}
+
+using CublasHandle = std::shared_ptr<cublasContext>;
+
+// In its default mode, cuBLAS does float arithmetic in true float32, never in TF32.
+inline CublasHandle makeCublasHandle() {
+    cublasHandle_t handle = nullptr;
+    checkCublas(cublasCreate(&handle));
+    return {handle, cublasDestroy};
+}
+
+inline std::string cublasVersion() {
+    std::string text;
+    for (const libraryPropertyType part : {MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL}) {
+        int number = 0;
+        checkCublas(cublasGetProperty(part, &number));
+        text += (text.empty() ? "" : ".") + std::to_string(number);
+    }
+    return text;
+}
+
+}  // namespace course
