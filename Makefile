@@ -13,6 +13,6 @@ include $(wildcard mk/sim.mk)
 include mk/labs.mk         # make lab0, make lab1, ...
 include $(wildcard mk/bench.mk)
 include mk/test.mk         # make test
-include $(wildcard mk/lint.mk)
+include mk/lint.mk         # make lint, make format
 include mk/chores.mk       # make help, doctor, clean
 endif

@@ -15,6 +15,9 @@ ifneq ($(filter 3.% 4.0 4.1,$(MAKE_VERSION)),)
 $(error This is GNU make $(MAKE_VERSION), and the course needs 4.2 or later)
 endif
 
+GOAL := $(or $(MAKECMDGOALS),help)
+DRY_RUN := $(strip $(foreach flag,n q,$(findstring $(flag),$(firstword -$(MAKEFLAGS)))))
+
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := help
@@ -41,9 +44,6 @@ endif
 
 PYTHON := python3
 export PYTHONDONTWRITEBYTECODE := 1
-
-GOAL := $(or $(MAKECMDGOALS),$(.DEFAULT_GOAL))
-DRY_RUN := $(strip $(foreach flag,n q,$(findstring $(flag),$(firstword -$(MAKEFLAGS)))))
 
 quote = '$(subst ','\'',$1)'
 define_string = $(call quote,-D$1="$(subst ",\",$(subst \,\\,$2))")

@@ -10,12 +10,17 @@
 
 objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(patsubst %.cu,$(BUILD)/obj/%.cu.o,$1))
 
+# Variables, so that `make lint` can put clang-tidy in their place and keep each file's own flags.
+compile_cpp = $(call step,compile,$<)$(CXX) $(CPPFLAGS) $(CUDA_CPPFLAGS) $(CXXFLAGS) \
+    -MMD -MP -c $< -o $@
+compile_cu = $(call step,nvcc,$<)$(NVCC) $(CPPFLAGS) $(NVCCFLAGS) -MMD -MP -c $< -o $@
+
 $(BUILD)/obj/%.o: %.cpp $(CONFIG_STAMP)
 	@mkdir -p $(@D)
-	$(call step,compile,$<)$(CXX) $(CPPFLAGS) $(CUDA_CPPFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+	$(compile_cpp)
 
 $(BUILD)/obj/%.cu.o: %.cu $(BUILD)/obj/%.cu.sum $(CONFIG_STAMP) $(DEVICE_STAMP)
-	$(call step,nvcc,$<)$(NVCC) $(CPPFLAGS) $(NVCCFLAGS) -MMD -MP -c $< -o $@
+	$(compile_cu)
 
 # A checksum notices what a date cannot: a file replaced by an older one.
 .PRECIOUS: $(BUILD)/obj/%.sum

@@ -26,5 +26,4 @@ $(TEST_PROGRAM): $(TEST_OWN_OBJECTS) $(TEST_OBJECTS) $(GOLD_OBJECTS) \
 .PHONY: test
 test: $(TEST_PROGRAM) $(TEST_PREREQUISITES) ## run the tests; TESTS='[io]' runs some of them
 	$(Q)env -u MAKEFLAGS -u MAKELEVEL -u SOLUTION NVCC="$$(realpath -s $(NVCC))" \
-	    $(TEST_PROGRAM) $(if $(TESTS),$(call quote,$(TESTS))) \
-	    --reporter console --reporter xml::out=$(BUILD)/tests.xml
+	    $(TEST_PROGRAM) $(if $(TESTS),$(call quote,$(TESTS)))

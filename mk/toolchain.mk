@@ -6,6 +6,7 @@
 #   CUDA_CPPFLAGS      lets the host compiler find the toolkit's headers
 #   CUDA_LDFLAGS       links the shared libcudart, so that LD_LIBRARY_PATH can replace it
 #   CUDA_MAJOR         12 or 13
+#   CUDA_ROOT          the toolkit's folder
 #   CUDART             the toolkit's shared libcudart
 #   CONFIG_STAMP       a file that changes with the toolchain, the flags or the checkout's path
 #   DEVICE_STAMP       the same for NVCCFLAGS, so that another GPU rebuilds only .cu files
@@ -35,11 +36,13 @@ ifeq ($(filter help doctor clean format skeletons .DEFAULT,$(GOAL)),)
 
 $(shell $(PYTHON) -B common/setup/configure.py $(TOOLCHAIN_OPTIONS) $(BUILD))
 ifneq ($(.SHELLSTATUS),0)
-$(error The compilers could not be set up. `make doctor` shows what this machine has)
+$(error Set-up failed, as said above. It needs Python 3.8 or later; `make doctor` checks the rest)
 endif
 include $(BUILD)/toolchain.mk
 
-$(call record,$(CONFIG_STAMP),$(CURDIR) $(TOOLCHAIN_ID) $(CXX) $(CPPFLAGS) $(CXXFLAGS))
+# The checksum stands for the flags that other make files add for single targets.
+$(call record,$(CONFIG_STAMP),$(CURDIR) $(TOOLCHAIN_ID) $(CXX) $(CPPFLAGS) $(CXXFLAGS) \
+    $(shell grep -hs 'FLAGS.*= ' mk/*.mk $(LAB_FOLDERS:=/lab.mk) | cksum))
 $(call record,$(DEVICE_STAMP),$(NVCCFLAGS))
 
 endif

@@ -116,7 +116,9 @@ def check() -> bool:
         print(f"{skeleton} is not the skeleton of {solution}:")
         lines = read(skeleton).splitlines(), expected.splitlines()
         print(*difflib.unified_diff(*lines, "now", "derived", lineterm=""), sep="\n")
-        print("If the solution changed, run `make skeletons`. If this is your lab work, all is well.")
+        print(
+            "If the solution changed, run `make skeletons`. If this is your lab work, all is well."
+        )
     return not problems
 
 

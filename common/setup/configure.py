@@ -39,7 +39,7 @@ def write_atomically(path: Path, text: str) -> None:
 
 
 def claim(build: Path) -> None:
-    """Marks a new or empty build folder, and its new parents, as safe for `make clean` to delete."""
+    """Marks a new or empty build folder, and its new parents, as one that `make clean` deletes."""
     if not build.parent.exists():
         claim(build.parent)
     build.mkdir(exist_ok=True)
@@ -74,7 +74,9 @@ def load_toolkit(nvcc: str, cxx: list[str], cache: Path) -> Toolkit:
             return Toolkit(**saved["toolkit"])
     check_cxx(cxx)
     toolkit = inspect_toolkit(nvcc, system_host_compiler(nvcc, cxx) or fetch_host_compiler(nvcc))
-    write_atomically(cache, json.dumps({"key": key(toolkit.host_compiler), "toolkit": asdict(toolkit)}))
+    write_atomically(
+        cache, json.dumps({"key": key(toolkit.host_compiler), "toolkit": asdict(toolkit)})
+    )
     return toolkit
 
 
@@ -87,7 +89,8 @@ def make_variables(toolkit: Toolkit, cxx: list[str], capabilities: list[int]) ->
     variables = {
         "NVCC": [toolkit.nvcc],
         "NVCC_MACHINE_FLAGS": ["-ccbin", toolkit.host_compiler, *gencode_flags(capabilities)],
-        "CUDA_MAJOR": [toolkit.version.split(".")[0]],
+        "CUDA_MAJOR": [str(toolkit.major)],
+        "CUDA_ROOT": [str(Path(toolkit.nvcc).resolve().parent.parent)],
         "CUDA_CPPFLAGS": [word for folder in includes for word in ("-isystem", folder)],
         "CUDA_LDFLAGS": [f"-L{libraries}", *runpath, "-lcudart"],
         "CUDART": [toolkit.cudart],
@@ -106,11 +109,15 @@ def main() -> None:
     gpus = find_gpus()
     nvcc = system_nvcc(options.nvcc) or str(fetch(toolkit_to_fetch(gpus)) / "bin/nvcc")
     claim(options.build)
-    toolkit = load_toolkit(nvcc, options.cxx, options.build / "toolkit.json")
-    capabilities, notes = choose_capabilities(options.arch, gpus, toolkit.capabilities)
+    toolkit = load_toolkit(nvcc, options.cxx, options.build / "compilers.json")
+    capabilities, notes = choose_capabilities(
+        options.arch, gpus, toolkit.capabilities, toolkit.major
+    )
     for note in notes:
         say("note", note)
-    write_atomically(options.build / "toolchain.mk", make_variables(toolkit, options.cxx, capabilities))
+    write_atomically(
+        options.build / "toolchain.mk", make_variables(toolkit, options.cxx, capabilities)
+    )
 
 
 if __name__ == "__main__":

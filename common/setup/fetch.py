@@ -10,6 +10,7 @@ import shutil
 import sys
 import tempfile
 from pathlib import Path
+from textwrap import indent
 
 from system import SetupError, run, say
 
@@ -23,9 +24,12 @@ def pins(name: str) -> str:
     return PACKAGES[name].get("conda") or PACKAGES[name]["pypi"]
 
 
+def receipt(name: str) -> Path:
+    return TOOLS / name / ".pins"
+
+
 def is_fetched(name: str) -> bool:
-    receipt = TOOLS / name / ".pins"
-    return receipt.is_file() and receipt.read_text() == pins(name)
+    return receipt(name).is_file() and receipt(name).read_text() == pins(name)
 
 
 def fetch(name: str) -> Path:
@@ -47,28 +51,25 @@ def fetch(name: str) -> Path:
 
 
 def install(name: str, folder: Path, source: str) -> None:
-    """Fills a scratch folder, which takes the real name only once it is complete."""
-    partial = TOOLS / ".partial"
-    shutil.rmtree(partial, ignore_errors=True)
+    """The receipt goes first and comes back last, so an interrupted folder never looks whole."""
+    receipt(name).unlink(missing_ok=True)
+    shutil.rmtree(folder, ignore_errors=True)
     try:
         if source == "PyPI":
-            install_from_pypi(pins(name).split(), partial)
+            install_from_pypi(pins(name).split(), folder)
         else:
-            asyncio.run(install_from_conda(pins(name).split(), partial, folder))
+            asyncio.run(install_from_conda(pins(name).split(), folder))
     except SetupError as error:
-        shutil.rmtree(partial, ignore_errors=True)
+        shutil.rmtree(folder, ignore_errors=True)
         raise SetupError(
-            f"Could not fetch {pins(name)} from {source}:\n  {error}\n"
+            f"Could not fetch {pins(name)} from {source}:\n{indent(str(error).strip(), '  ')}\n"
             "Check the network and the free disk space, then run the same command again.\n"
             "docs/setup.md says what to do on a machine with no network."
         ) from error
-    (partial / ".pins").write_text(pins(name))
-    (folder / ".pins").unlink(missing_ok=True)
-    shutil.rmtree(folder, ignore_errors=True)
-    partial.rename(folder)
+    receipt(name).write_text(pins(name))
 
 
-async def install_from_conda(specs: list[str], partial: Path, final: Path) -> None:
+async def install_from_conda(specs: list[str], folder: Path) -> None:
     import rattler  # Importable only once it has been fetched.
 
     cache = TOOLS.resolve() / ".cache"
@@ -79,23 +80,19 @@ async def install_from_conda(specs: list[str], partial: Path, final: Path) -> No
             gateway=rattler.Gateway(cache_dir=cache / "index"),
             virtual_packages=rattler.VirtualPackage.detect(),
         )
-        await rattler.install(
-            records,
-            target_prefix=partial.resolve(),
-            alternative_target_prefix=final.resolve(),
-            cache_dir=cache / "packages",
-            show_progress=False,
-        )
+        await rattler.install(records, folder.resolve(), cache / "packages", show_progress=False)
     except Exception as error:  # rattler's exceptions have no other base in common.
         raise SetupError(str(error)) from error
 
 
-def install_from_pypi(specs: list[str], partial: Path) -> None:
+def install_from_pypi(specs: list[str], folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         options = ["--quiet", "--retries=1", "--only-binary=:all:", "--no-user", "--target"]
-        succeeded, output = run([*find_pip(Path(scratch)), "install", *options, str(partial), *specs])
+        succeeded, output = run(
+            [*find_pip(Path(scratch)), "install", *options, str(folder), *specs]
+        )
     if not succeeded:
-        raise SetupError("\n  ".join(output.strip().splitlines()))
+        raise SetupError(output)
 
 
 def find_pip(scratch: Path) -> list[str]:

@@ -38,30 +38,42 @@ def parse_arch(arch: str) -> list[int]:
     return capabilities
 
 
-def choose_capabilities(arch: str, gpus: list[Gpu], known: list[int]) -> tuple[list[int], list[str]]:
-    """What to build machine code for, and a note on each GPU that nvcc does not know."""
-    asked = parse_arch(arch)
-    if not set(asked) <= set(known):
+def caveat(gpu: Gpu, known: list[int], cuda_major: int) -> str | None:
+    """Why this toolkit is a poor match for the GPU, if it is."""
+    if cuda_major == 13 and not gpu.runs_cuda13():
+        return (
+            f"CUDA 13 cannot run on the {gpu.name} with driver {gpu.driver}, so programs may fall "
+            "back to the simulator. Try CUDA 12 with NVCC=path"
+        )
+    if gpu.capability not in known:
+        outcome = "the driver compiles the PTX"
+        if gpu.capability < PTX_CAPABILITY:
+            outcome = "programs use the simulator"
+        return f"this nvcc has no machine code for the {gpu.name}, so {outcome}"
+    return None
+
+
+def choose_capabilities(
+    arch: str, gpus: list[Gpu], known: list[int], cuda_major: int
+) -> tuple[list[int], list[str]]:
+    """What to build machine code for, among what nvcc knows, and notes for the user."""
+    asked = set(parse_arch(arch))
+    if not asked <= set(known):
         raise SetupError(
-            f"ARCH={arch} is unknown to this nvcc. Try one of {', '.join(map(str, sorted(known)))}, "
+            f"ARCH={arch} is unknown to this nvcc. Try one of {', '.join(map(str, known))}, "
             "or another toolkit with NVCC=path."
         )
     if asked:
-        return sorted(set(asked)), []
-    notes = {
-        f"this nvcc has no machine code for the {gpu.name}: "
-        + (
-            "the driver will compile the PTX"
-            if gpu.capability >= PTX_CAPABILITY
-            else "programs will use the simulator; try CUDA 12 with NVCC=path"
-        )
-        for gpu in gpus
-        if gpu.capability not in known
-    }
+        return sorted(asked), []
+    notes = {note for gpu in gpus if (note := caveat(gpu, known, cuda_major))}
     return sorted({gpu.capability for gpu in gpus} & set(known)), sorted(notes)
 
 
-def gencode_flags(capabilities: list[int]) -> list[str]:
+def machine_name(capability: int) -> str:
     # Only sm_90a has all of the instructions of a GPU of capability 9.0.
-    names = ["90a" if capability == 90 else str(capability) for capability in capabilities]
-    return [f"-gencode=arch=compute_{name},code=sm_{name}" for name in names]
+    return "sm_90a" if capability == 90 else f"sm_{capability}"
+
+
+def gencode_flags(capabilities: list[int]) -> list[str]:
+    names = map(machine_name, capabilities)
+    return [f"-gencode=arch={name.replace('sm', 'compute')},code={name}" for name in names]

@@ -1,4 +1,4 @@
-"""Makes a section of packages.ini available: the system's copy if it will do, else a fetched one."""
+"""Fetches a section of packages.ini, unless the system has a copy that will do."""
 
 from __future__ import annotations
 

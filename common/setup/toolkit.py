@@ -22,7 +22,7 @@ class Toolkit:
     """What the build needs to know of an nvcc."""
 
     nvcc: str
-    version: str
+    major: int
     host_compiler: str
     include_folders: list[str]
     cudart: str
@@ -56,7 +56,9 @@ def toolkit_to_fetch(gpus: list[Gpu]) -> str:
 
 
 def check_cxx(cxx: list[str]) -> None:
-    probe = "#include <charconv>\n#ifndef __cpp_lib_to_chars\n#error no float std::to_chars\n#endif\n"
+    probe = (
+        "#include <charconv>\n#ifndef __cpp_lib_to_chars\n#error no float std::to_chars\n#endif\n"
+    )
     works, output = run([*cxx, "-std=c++17", "-E", "-o", os.devnull, "-x", "c++", "-"], stdin=probe)
     if not works:
         raise SetupError(
@@ -71,7 +73,9 @@ def try_host_compiler(nvcc: str, compiler: str) -> tuple[bool, str]:
         source = Path(scratch, "probe.cu")
         source.write_text("__global__ void probe() {}\n")
         output = str(source.with_suffix(".ptx"))
-        return run([nvcc, "-ccbin", compiler, "-arch=compute_80", "-ptx", str(source), "-o", output])
+        return run(
+            [nvcc, "-ccbin", compiler, "-arch=compute_80", "-ptx", str(source), "-o", output]
+        )
 
 
 def system_host_compiler(nvcc: str, cxx: list[str]) -> str | None:
@@ -86,7 +90,7 @@ def inspect_toolkit(nvcc: str, host_compiler: str) -> Toolkit:
     _, plan = run([nvcc, "-ccbin", host_compiler, "--dryrun", "-c", "probe.cu"])
     settings = re.findall(r"^#\$ (?:SYSTEM_INCLUDES|INCLUDES|LIBRARIES)=(.*)", plan, re.MULTILINE)
     words = [word for word in shlex.split(" ".join(settings)) if word != "-isystem"]
-    includes = [word.removeprefix("-I") for word in words if not word.startswith("-L")]
+    includes = [re.sub("^-I", "", word) for word in words if not word.startswith("-L")]
     libraries = [Path(word[2:]) for word in words if word.startswith("-L")]
 
     cudarts = [folder / "libcudart.so" for folder in libraries if folder.name != "stubs"]
@@ -100,7 +104,7 @@ def inspect_toolkit(nvcc: str, host_compiler: str) -> Toolkit:
     codes = re.findall(r"sm_(\d+)", run([nvcc, "--list-gpu-code"])[1])
     return Toolkit(
         nvcc=nvcc,
-        version=nvcc_version(nvcc) or "",
+        major=int(str(nvcc_version(nvcc)).split(".")[0]),
         host_compiler=host_compiler,
         include_folders=[os.path.realpath(folder) for folder in includes],
         cudart=str(cudart.parent.resolve() / cudart.name),

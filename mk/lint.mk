@@ -1,0 +1,59 @@
+# make lint and make format.
+
+LINT_FOLDERS := common labs solutions tests
+LINT_SOURCES := $(call files_under,$(LINT_FOLDERS),*.cpp *.cu)
+FORMAT_FILES := $(LINT_SOURCES) $(call files_under,$(LINT_FOLDERS),*.h *.cuh)
+PYTHON_FILES := $(call files_under,$(LINT_FOLDERS) .ci,*.py)
+
+CLANG_FORMAT = $(call tool,clang-format,clang-format)
+CLANG_TIDY = $(call tool,clang-tidy,clang-tidy)
+RUFF = $(call tool,ruff,ruff)
+# A fetched script's first line names its Python by a path that may have a space in it.
+MYPY = $(if $(filter $(TOOLS)/%,$(call tool,mypy,mypy)),$(TOOLS)/mypy/bin/python3 -m) mypy
+
+.PHONY: lint format lint-checks lint-format lint-python lint-types lint-skeletons
+
+lint: ## check the formatting, clang-tidy, ruff, mypy, and skeletons against solutions
+	$(Q)$(MAKE) --keep-going BUILD=$(BUILD)/lint lint-checks
+	@echo 'Lint found nothing.'
+
+format: need-clang-format need-ruff ## format all C++, CUDA and Python files in place
+	$(call step,format,C++ and CUDA)$(CLANG_FORMAT) -i $(FORMAT_FILES)
+	$(call step,format,Python)$(RUFF) check --quiet --select=I --fix $(PYTHON_FILES)
+	$(Q)$(RUFF) format --quiet $(PYTHON_FILES)
+
+ifeq ($(GOAL),lint-checks)
+
+TIDY_STAMPS := $(call objects,$(LINT_SOURCES))
+
+lint-checks: lint-format lint-python lint-types lint-skeletons $(TIDY_STAMPS)
+
+lint-format: need-clang-format
+	$(call step,format,C++ and CUDA)$(CLANG_FORMAT) --dry-run --Werror $(FORMAT_FILES)
+
+lint-python: need-ruff
+	$(call step,ruff,Python)$(RUFF) check --quiet $(PYTHON_FILES)
+	$(Q)$(RUFF) format --quiet --diff $(PYTHON_FILES)
+
+lint-types: need-mypy
+	$(call step,mypy,Python)$(MYPY) --cache-dir=$(BUILD)/mypy $(filter-out tests/%,$(PYTHON_FILES))
+
+lint-skeletons:
+	$(call step,compare,skeletons)$(PYTHON) common/course/skeletons.py check
+
+# In this build folder an object is an empty file, which says that clang-tidy passed its source.
+# So each source is read with the flags that it is compiled with, and again only when it changes.
+define tidy
+$(call step,tidy,$<)$(CLANG_TIDY) --quiet $< -- $(CPPFLAGS) $(CUDA_CPPFLAGS) $1 >$@.log 2>&1 \
+    || { cat $@.log; exit 1; }
+$(Q)$(CXX) $(CPPFLAGS) $(CUDA_CPPFLAGS) -std=c++17 -x c++ -MM -MG -MP -MT $@ -MF $(@:.o=.d) $<
+@touch $@
+endef
+compile_cpp = $(call tidy,$(CXXFLAGS))
+compile_cu = $(call tidy,-std=c++17 -Wall -x cuda --cuda-host-only -nocudalib \
+    --cuda-path=$(CUDA_ROOT) -Wno-unknown-cuda-version)
+
+$(TIDY_STAMPS): .clang-tidy $(call files_under,$(LINT_FOLDERS),.clang-tidy) | need-clang-tidy
+$(call objects,$(ABOUT_SOURCE)): CPPFLAGS += $(call about_macros,$(ABOUT_SOURCE))
+
+endif
