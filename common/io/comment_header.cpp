@@ -72,7 +72,7 @@ std::optional<Shape> shapeInComments(const std::string& file, std::string_view t
                           excerpt(comment.text) + " announces a layout that is not a row a line. " +
                               "In Octave or MATLAB: A = full(double(A)); save -ascii M.txt A");
         }
-        if (valueOf(comment.text, "name:") && ++variableCount > 1) {
+        if (valueOf(comment.text, "type:") && ++variableCount > 1) {
             throw errorAt(file, comment.number,
                           "a second variable starts here. Keep one matrix in a file.");
         }

@@ -126,12 +126,14 @@ Pair choosePair(const Table& m, const Table& n) {
     const auto isLikelier = [](const Pair& a, const Pair& b) {
         return a.lastResortCount() < b.lastResortCount();
     };
-    std::stable_sort(pairs.begin(), pairs.end(), isLikelier);
-    if (pairs.size() > 1 && !isLikelier(pairs[0], pairs[1])) {
-        throw pairs[0].m.kind != pairs[1].m.kind ? ambiguity(m, pairs[0].m, pairs[1].m)
-                                                 : ambiguity(n, pairs[0].n, pairs[1].n);
+    std::iter_swap(pairs.begin(), std::min_element(pairs.begin(), pairs.end(), isLikelier));
+    const Pair& best = pairs.front();
+    const auto rival = std::min_element(pairs.begin() + 1, pairs.end(), isLikelier);
+    if (rival != pairs.end() && !isLikelier(best, *rival)) {
+        throw best.m.kind != rival->m.kind ? ambiguity(m, best.m, rival->m)
+                                           : ambiguity(n, best.n, rival->n);
     }
-    return pairs.front();
+    return best;
 }
 
 void checkSize(const std::string& name, Shape shape) {

@@ -38,9 +38,9 @@ std::optional<Parsed> parseFloat(std::string_view text) {
         text.remove_prefix(1);
     }
     Parsed parsed;
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, parsed.value);
-    if (error == std::errc::invalid_argument || stop != end) {
+    const auto [stop, error] =
+        std::from_chars(text.data(), text.data() + text.size(), parsed.value);
+    if (error == std::errc::invalid_argument || stop != text.data() + text.size()) {
         return std::nullopt;
     }
     if (error == std::errc::result_out_of_range) {

@@ -26,6 +26,7 @@ bool isComplete(const course::HostMatrix& matrix) {
 
 }  // namespace
 
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer chooses the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     // A '|' parts M from N. Without one, the text is both.
     const std::string_view text(reinterpret_cast<const char*>(data), size);

@@ -132,7 +132,7 @@ TEST_CASE("Layouts that are not one matrix row by row are refused", "[io]") {
          {"# name: A\n# type: int32 matrix\n# ndims: 2\n 2 2\n1\n3\n2\n4\n", "M.txt:3: '# ndims"},
          {"%%MatrixMarket matrix array real general\n2 2\n1\n3\n2\n4\n", "M.txt:1: '%%Matrix"},
          {"# name: a\n# type: scalar\n1\n# name: b\n# type: scalar\n2\n",
-          "M.txt:4: a second variable"}});
+          "M.txt:5: a second variable"}});
 }
 
 TEST_CASE("A file without numbers is refused", "[io]") {

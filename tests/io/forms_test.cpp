@@ -35,7 +35,7 @@ TEST_CASE("Plain text is read a row a line", "[io]") {
                 "+1.5 -2. 3\n4 2.5E-1 +6e+02\n", "\t1.5 -2\t3\n4 0.25 600\n",
                 "1.5 \u22122 3\n4 0.25 600\n",
                 "# weights; 2, 3\n1.5 -2 3 # first\n  #9 9 9\n% last\n4 0.25 600\n####\n",
-                "#!/bin/cat\n# rows: one a sample\n1.5 -2 3\n4 0.25 600\n"},
+                "#!/bin/cat\n# name: A\n# name: B\n# rows: one a sample\n1.5 -2 3\n4 0.25 600\n"},
                "");
 }
 
