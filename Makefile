@@ -2,7 +2,7 @@
 
 include mk/base.mk
 
-ifneq ($(word 2,$(MAKECMDGOALS)),)
+ifneq ($(word 2,$(GOAL))$(NEEDS_SECOND_MAKE),)
 include mk/in_turn.mk      # several goals, one after another
 else
 include mk/options.mk      # the labs there are; SOLUTION= and SRC=

@@ -24,8 +24,13 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 .PHONY: FORCE
 
 # Parallel unless told otherwise: a -j on the command line wins. The cap spares shared login nodes.
-ifeq ($(MAKELEVEL)$(filter -j%,$(MAKEFLAGS)),0)
-MAKEFLAGS += -j$(shell cores=$$(env -u OMP_NUM_THREADS nproc); echo $$((cores < 8 ? cores : 8)))
+# Make 4.2 cannot change its own -j, so there mk/in_turn.mk gives it to a second make.
+default_jobs = $(if $(filter -j%,$(MAKEFLAGS)),, \
+    -j$(shell cores=$$(env -u OMP_NUM_THREADS nproc); echo $$((cores < 8 ? cores : 8))))
+ifeq ($(MAKELEVEL),0)
+NEEDS_SECOND_MAKE := $(filter 4.2%,$(MAKE_VERSION))
+JOBS := $(if $(NEEDS_SECOND_MAKE),,$(default_jobs))
+MAKEFLAGS += $(JOBS)
 endif
 
 # conda and clusters export names like ARCH and BUILD for their own ends, so these options count

@@ -24,6 +24,7 @@ $(BUILD)/obj/%.cu.o: %.cu $(BUILD)/obj/%.cu.sum $(CONFIG_STAMP) $(DEVICE_STAMP)
 
 # A checksum notices what a date cannot: a file replaced by an older one.
 .PRECIOUS: $(BUILD)/obj/%.sum
+.NOTINTERMEDIATE: $(BUILD)/obj/%.sum
 $(BUILD)/obj/%.sum: % FORCE
 	@mkdir -p $(@D); cksum <$< | cmp -s - $@ || cksum <$< >$@
 
@@ -57,4 +58,4 @@ define link
 $(call step,link,$@)$(CXX) $(filter %.o,$^) $(filter %.a,$^) $1 $(CUDA_LDFLAGS) -ldl -pthread -o $@
 endef
 
-include $(call files_under,$(BUILD)/obj,*.d)
+include $(if $(COMPILING),$(call files_under,$(BUILD)/obj,*.d))

@@ -2,7 +2,7 @@
 # would delete while it builds, and `make bench test` would time a busy machine.
 
 .NOTPARALLEL:
-.PHONY: $(MAKECMDGOALS)
+.PHONY: $(GOAL)
 
-$(sort $(MAKECMDGOALS)):
-	@$(MAKE) $@
+$(sort $(GOAL)):
+	@$(MAKE) $(default_jobs) $@

@@ -31,8 +31,9 @@ unexport NVCC CPPFLAGS CXXFLAGS NVCCFLAGS
 record = $(shell text=$(call quote,$2); \
     test "$$text" = "$$(cat $1 2>/dev/null)" || printf '%s\n' "$$text" >$1)
 
-# These goals compile nothing, so they fetch no compiler. Tab completion asks for .DEFAULT.
-ifeq ($(filter help doctor clean format skeletons .DEFAULT,$(GOAL)),)
+# These goals compile nothing themselves, so they fetch no compiler. Tab completion asks for .DEFAULT.
+COMPILING := $(filter-out help doctor clean format skeletons lint .DEFAULT,$(GOAL))
+ifneq ($(COMPILING),)
 
 $(shell $(PYTHON) -B common/setup/configure.py $(TOOLCHAIN_OPTIONS) $(BUILD))
 ifneq ($(.SHELLSTATUS),0)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import re
 import shlex
 import shutil
 from dataclasses import asdict
@@ -30,6 +31,15 @@ def toolchain_parser(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--nvcc", required=True, help="make's NVCC; empty to look for one")
     parser.add_argument("--arch", required=True, help="make's ARCH; empty for the GPUs present")
     return parser
+
+
+def check_checkout_path() -> None:
+    """nvcc gives paths to a shell unescaped, and the loader splits its own at colons."""
+    if found := re.search(r'["`\\:;]|\$[({]', os.getcwd()):
+        raise SetupError(
+            f"The path {os.getcwd()} has {found[0]} in it, which nvcc or the loader cannot handle. "
+            "Rename that folder, or move the checkout."
+        )
 
 
 def write_atomically(path: Path, text: str) -> None:
@@ -104,6 +114,7 @@ def main() -> None:
     parser = toolchain_parser(__doc__)
     parser.add_argument("build", type=Path)
     options = parser.parse_args()
+    check_checkout_path()
     parse_arch(options.arch)  # A slip is refused before anything is fetched.
 
     gpus = find_gpus()

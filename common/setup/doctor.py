@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import platform
 
-from configure import toolchain_parser
+from configure import check_checkout_path, toolchain_parser
 from fetch import TOOLS, is_fetched, pins
 from gpus import Gpu, choose_capabilities, find_gpus, machine_name
 from provide import system_has
@@ -65,6 +65,7 @@ def show_devices(arch: str, gpus: list[Gpu], toolkit: Toolkit | None) -> None:
 
 def main() -> None:
     options = toolchain_parser(__doc__).parse_args()
+    check_checkout_path()
     gpus = find_gpus()
 
     print("For the labs")

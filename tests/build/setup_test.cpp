@@ -60,6 +60,15 @@ esac)");
     CHECK_THAT(commands, ContainsSubstring("g++-15 -MMD") && ContainsSubstring("new-g++ -Icommon"));
 }
 
+TEST_CASE("A checkout whose path nvcc would misread is refused", "[build]") {
+    const ToyCourse course;
+    const auto moved = course.path("..").lexically_normal() / "lab \"3\"";
+    std::filesystem::rename(course.path(""), moved);
+    const test::Outcome outcome = test::run({"make", "lab7"}, {moved, course.environment});
+    CHECK(outcome.status == 2);
+    CHECK_THAT(outcome.err, ContainsSubstring("has \" in it") && ContainsSubstring("Rename"));
+}
+
 TEST_CASE("A tool that the system has in the pinned version is not fetched", "[build]") {
     const ToyCourse course;
     course.write("common/setup/packages.ini", R"(
