@@ -24,9 +24,11 @@ $(BUILD)/obj/%.cu.o: %.cu $(BUILD)/obj/%.cu.sum $(CONFIG_STAMP) $(DEVICE_STAMP)
 
 # A checksum notices what a date cannot: a file replaced by an older one.
 .PRECIOUS: $(BUILD)/obj/%.sum
-.NOTINTERMEDIATE: $(BUILD)/obj/%.sum
-$(BUILD)/obj/%.sum: % FORCE
-	@mkdir -p $(@D); cksum <$< | cmp -s - $@ || cksum <$< >$@
+$(BUILD)/obj/%.sum: %
+	@mkdir -p $(@D) && sha256sum $< >$@
+REPLACED := $(shell LC_ALL=C sha256sum --check $(call files_under,$(BUILD)/obj,*.sum) \
+    </dev/null 2>/dev/null | sed -n 's/: FAILED$$//p')
+$(REPLACED:%=$(BUILD)/obj/%.sum): FORCE
 
 define compile_src
 @mkdir -p $(@D)
@@ -55,7 +57,7 @@ $(COURSE_LIB): $(call objects,$(COURSE_SOURCES))
 
 define link
 @mkdir -p $(@D)
-$(call step,link,$@)$(CXX) $(filter %.o,$^) $(filter %.a,$^) $1 $(CUDA_LDFLAGS) -ldl -pthread -o $@
+$(call step,link,$@)$(CXX) $(filter %.o,$^) $(filter %.a,$^) $(CUDA_LDFLAGS) $1 -ldl -pthread -o $@
 endef
 
 include $(if $(COMPILING),$(call files_under,$(BUILD)/obj,*.d))
