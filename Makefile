@@ -1,18 +1,18 @@
 # A table of contents: the rules are in mk/. `make help` lists the commands.
 
-include mk/base.mk
+include mk/base.mk                # settings and helpers
 
 ifneq ($(word 2,$(GOAL))$(NEEDS_SECOND_MAKE),)
-include mk/in_turn.mk      # several goals, one after another
+include mk/in_turn.mk             # several goals, one after another
 else
-include mk/options.mk      # the labs there are; SOLUTION= and SRC=
-include mk/toolchain.mk    # compilers and flags
-include mk/packages.mk     # libraries and tools that are fetched when missing
-include mk/compile.mk      # objects, the course's library, linking
-include $(wildcard mk/sim.mk)
-include mk/labs.mk         # make lab0, make lab1, ...
-include $(wildcard mk/bench.mk)
-include mk/test.mk         # make test
-include mk/lint.mk         # make lint, make format
-include mk/chores.mk       # make help, doctor, clean
+include mk/options.mk             # the labs there are; SOLUTION= and SRC=
+include mk/toolchain.mk           # compilers and flags
+include mk/packages.mk            # libraries and tools that are fetched when missing
+include mk/compile.mk             # objects, the course's library, linking
+include $(wildcard mk/sim.mk)     # the simulator; make sim
+include mk/labs.mk                # make lab0, make lab1, ...
+include $(wildcard mk/bench.mk)   # make bench
+include mk/test.mk                # make test
+include mk/lint.mk                # make lint, make format
+include mk/chores.mk              # make help, doctor, clean
 endif

@@ -3,10 +3,13 @@
 .PHONY: help doctor skeletons clean
 
 help: ## list the commands
-	@printf '  make %-10s %s\n' $(foreach lab,$(LABS),$(lab) 'build ./$(lab) from $(call lab_student,$(lab))')
-	@printf '  %15s %s\n' '' 'SOLUTION=1 builds the reference, SOLUTION=fast the fastest, SRC=file any file'
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' $(filter mk/%,$(MAKEFILE_LIST))
+	@printf '  make %-10s build ./%s from %s\n' \
+	    $(foreach lab,$(LABS),$(lab) $(lab) $(call lab_student,$(lab)))
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-10s %s\n", $$1, $$2 }' \
+	    $(filter %.mk,$(MAKEFILE_LIST))
 	@printf '\n  %-15s %s' \
+	    'SOLUTION=1' "build a lab's reference solution; SOLUTION=fast builds the fastest" \
+	    'SRC=file' 'build a lab from any file' \
 	    'ARCH=90' 'add machine code for a GPU that is not in this machine' \
 	    'NVCC=path' 'use this CUDA toolkit' \
 	    'V=1' 'show the commands' \

@@ -36,7 +36,8 @@ lint-python: need-ruff
 	$(Q)$(RUFF) format --quiet --diff $(PYTHON_FILES)
 
 lint-types: need-mypy
-	$(call step,mypy,Python)$(MYPY) --cache-dir=$(BUILD)/mypy $(filter-out tests/%,$(PYTHON_FILES))
+	$(call step,mypy,Python)$(MYPY) --no-error-summary --cache-dir=$(BUILD)/mypy \
+	    $(filter-out tests/%,$(PYTHON_FILES))
 
 lint-skeletons:
 	$(call step,compare,skeletons)$(PYTHON) common/course/skeletons.py check

@@ -2,8 +2,8 @@
 #
 # To use one, make `need-<name>` an order-only prerequisite and add its flags:
 #
-#     $(MY_OBJECTS): CPPFLAGS += $(FMT_CPPFLAGS) $(CUBLAS_CPPFLAGS)
-#     $(MY_OBJECTS): | need-fmt need-cublas
+#     $(MY_OBJECTS): CPPFLAGS += $(JSON_CPPFLAGS) $(CUBLAS_CPPFLAGS)
+#     $(MY_OBJECTS): | need-json need-cublas
 #     $(MY_PROGRAM): $(MY_OBJECTS)
 #         $(call link,$(CUBLAS_LDFLAGS))
 #
@@ -21,9 +21,7 @@ library_folder = -L$1 -Xlinker -rpath -Xlinker $(call quote,$(CURDIR)/$1)
 CATCH2_CPPFLAGS := -isystem $(TOOLS)/catch2/include
 CATCH2_LDFLAGS = $(shell ls $(TOOLS)/catch2/lib/libCatch2.a 2>/dev/null || echo -lCatch2)
 
-# need-cli11, need-fmt, need-json: headers only
-CLI11_CPPFLAGS := -isystem $(TOOLS)/cli11/include
-FMT_CPPFLAGS := -isystem $(TOOLS)/fmt/include -DFMT_HEADER_ONLY
+# need-json
 JSON_CPPFLAGS := -isystem $(TOOLS)/json/include
 
 # need-cublas. Its headers come last, so that the toolkit's own win over the copies beside them.

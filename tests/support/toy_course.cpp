@@ -43,6 +43,7 @@ int main() { std::printf("%s %d", path(), answer()); }
         {"PIP_NO_INDEX", "1"},
         {"PIP_FIND_LINKS", scratch_.path()},
     };
+    fakeProgram("apt-get", "exit 100");
     fakeProgram("nvidia-smi", "exit 9");
 }
 
