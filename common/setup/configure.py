@@ -82,7 +82,6 @@ def load_toolkit(nvcc: str, cxx: list[str], cache: Path) -> Toolkit:
         saved = json.loads(cache.read_text())
         if saved["key"] == key(saved["toolkit"]["host_compiler"]):
             return Toolkit(**saved["toolkit"])
-    check_cxx(cxx)
     toolkit = inspect_toolkit(nvcc, system_host_compiler(nvcc, cxx) or fetch_host_compiler(nvcc))
     write_atomically(
         cache, json.dumps({"key": key(toolkit.host_compiler), "toolkit": asdict(toolkit)})
@@ -114,8 +113,10 @@ def main() -> None:
     parser = toolchain_parser(__doc__)
     parser.add_argument("build", type=Path)
     options = parser.parse_args()
+    # What can be refused is refused before anything is fetched.
     check_checkout_path()
-    parse_arch(options.arch)  # A slip is refused before anything is fetched.
+    check_cxx(options.cxx)
+    parse_arch(options.arch)
 
     gpus = find_gpus()
     nvcc = system_nvcc(options.nvcc) or str(fetch(toolkit_to_fetch(gpus)) / "bin/nvcc")
