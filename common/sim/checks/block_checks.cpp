@@ -1,0 +1,79 @@
+#include "sim/checks/block_checks.h"
+
+#include "sim/checks/bounds.h"
+#include "sim/checks/convergence.h"
+#include "sim/checks/counting.h"
+#include "sim/checks/definedness.h"
+#include "sim/checks/races.h"
+
+namespace sim {
+namespace {
+
+class BlockChecks final : public Observer {
+public:
+    BlockChecks(Block& block, LaunchState& launch)
+        : block_(block), definedness_(block, launch.shadows), races_(block, launch) {}
+
+    void onBlockStart() override {
+        definedness_.onBlockStart();
+        races_.onBlockStart();
+    }
+
+    void onFrameStart(const Warp& warp, const Frame& frame) override {
+        definedness_.onFrameStart(warp, frame);
+    }
+
+    void onInstruction(const Step& step, LaneMask active) override {
+        countInstruction(step, active, countersAt(step.warp.site(step.instruction)));
+        definedness_.onInstruction(step, active);
+        races_.onInstruction(step);
+    }
+
+    void onRequest(const Step& step, Space space, Access::Kind kind, std::uint32_t size,
+                   LaneMask lanes, const Row& addresses) override {
+        countRequest(space, kind, size, lanes, addresses, countersAt(step.warp.site(step.instruction)));
+    }
+
+    void onAccess(const Step& step, const Access& access) override {
+        definedness_.onAccess(step, access);
+        races_.onAccess(step, access);
+    }
+
+    void onStrayAccess(const Step& step, const StrayAccess& stray) override {
+        reportStrayAccess(step, stray);
+    }
+
+    void onFence(const Step& step) override { races_.onFence(step); }
+
+    void onExchange(const Warp& warp, const Exchange& exchange) override {
+        checkMask(warp, exchange);
+        definedness_.onExchange(warp, exchange);
+        races_.onExchange(warp, exchange);
+    }
+
+    void onBarrier(const Rendezvous& rendezvous) override {
+        ++countersAt(rendezvous.first.site).barriers;
+        checkBarrier(block_, rendezvous);
+        races_.onBarrier(rendezvous);
+    }
+
+    void onSettled(const Access& access) override {
+        definedness_.onSettled(access);
+        races_.onSettled(access);
+    }
+
+private:
+    Counters& countersAt(std::uint32_t site) { return block_.results().counters[site]; }
+
+    Block& block_;
+    Definedness definedness_;
+    Races races_;
+};
+
+}  // namespace
+
+std::unique_ptr<Observer> makeBlockChecks(Block& block, LaunchState& launch) {
+    return std::make_unique<BlockChecks>(block, launch);
+}
+
+}  // namespace sim

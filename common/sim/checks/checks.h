@@ -1,0 +1,56 @@
+// The checks as the runtime sees them: over launches, copies and the host's own accesses.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sim/checks/launch_state.h"
+#include "sim/checks/race_report.h"
+
+namespace sim {
+
+// One side of a copy: `rows` runs of bytes, `pitch` apart.
+struct Rectangle {
+    const Allocation* allocation = nullptr;  // null for ordinary host memory
+    std::uint64_t offset = 0;
+    std::uint64_t pitch = 0;
+    std::uint64_t width = 0;
+    std::uint64_t rows = 1;
+};
+
+class Checks {
+public:
+    Timeline timeline;
+
+    // Runs the kernel, which must be the timeline's present operation, with every check on.
+    Results run(Launch& launch, const Operation& operation);
+
+    // The present operation is a copy or, with an empty source, a fill. Returns its race, if any.
+    std::optional<Finding> onCopy(const Operation& operation, const Rectangle& destination,
+                                  const Rectangle& source);
+    void onFree(const Allocation& allocation);
+
+    // The host itself touches memory that the device can reach too.
+    std::optional<Finding> onHostAccess(const Allocation& allocation, std::uint64_t offset, bool writes,
+                                        const CallStack& at);
+
+    // What the copies, and the kernels in host-visible memory, that the host has not waited for use.
+    const std::vector<RangeUse>& unawaitedUses();
+
+private:
+    struct Clash {
+        Racer other;
+        std::uint64_t offset = 0;
+    };
+    using Lookup = const Operation* (Timeline::*)(Serial) const;
+
+    // The first use of these bytes, by an operation that `lookup` finds, that conflicts.
+    std::optional<Clash> findClash(const RangeUse& use, Lookup lookup);
+    void remember(const RangeUse& use);
+
+    Shadows shadows_;
+    std::vector<RangeUse> uses_;
+};
+
+}  // namespace sim

@@ -1,0 +1,25 @@
+// Counts what a profiler counts, for each source line.
+#pragma once
+
+#include <cstdint>
+
+#include "sim/exec/block.h"
+
+namespace sim {
+
+inline void countInstruction(const Step& step, LaneMask active, Counters& counters) {
+    const Instruction& instruction = step.instruction;
+    ++counters.instructions;
+    if (instruction.flops != 0) {
+        counters.flops += std::uint64_t{instruction.flops} * (step.lanes == kAllLanes ? kWarpSize : countLanes(step.lanes));
+    }
+    if (instruction.role == Role::kBranch && instruction.guard != kNoRow) {
+        ++counters.branches;
+        if (step.lanes != 0 && step.lanes != active) ++counters.divergentBranches;
+    }
+}
+
+void countRequest(Space space, Access::Kind kind, std::uint32_t size, LaneMask lanes,
+                  const Row& addresses, Counters& counters);
+
+}  // namespace sim

@@ -1,0 +1,31 @@
+// What the checks of all the blocks of one launch share. They change it only when settling.
+#pragma once
+
+#include <vector>
+
+#include "sim/checks/ordering.h"
+#include "sim/checks/shadow.h"
+#include "sim/checks/timeline.h"
+
+namespace sim {
+
+// Bytes of one allocation that an operation reads or writes.
+struct RangeUse {
+    const Allocation* allocation = nullptr;
+    std::uint64_t begin = 0;
+    std::uint64_t end = 0;
+    bool writes = false;
+    StreamId stream = 0;
+    Serial serial = 0;
+};
+
+struct LaunchState {
+    const Timeline& timeline;
+    const Operation& operation;
+    Shadows& shadows;
+    std::vector<RangeUse> overlappingCopies;
+    std::vector<RangeUse> hostVisibleUses{};  // from the lowest byte to the highest
+    Releases releases{};
+};
+
+}  // namespace sim

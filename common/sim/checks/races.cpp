@@ -1,0 +1,138 @@
+#include "sim/checks/races.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace sim {
+namespace {
+
+constexpr std::size_t kMaxUnexaminedReads = 4096;
+
+// Shared memory is small, so its cells can be as fine as the kernel's finest access.
+unsigned sharedCellShift(const Program& program) {
+    unsigned bytes = 4;
+    for (const Function& function : program.functions) {
+        for (const Instruction& instruction : function.code) {
+            const bool isAccess = instruction.role >= Role::kLoad && instruction.role <= Role::kAtomic;
+            if (isAccess && (instruction.space == Space::kShared || instruction.space == Space::kGeneric)) {
+                bytes = std::min(bytes, instruction.modifiers.type.bytes());
+            }
+        }
+    }
+    return bytes / 2;
+}
+
+void noteHostVisibleUse(const Access& access, LaunchState& launch) {
+    const auto [low, high] = std::minmax_element(access.offsets.begin(), access.offsets.end());
+    const bool writes = access.kind != Access::kRead;
+    for (RangeUse& use : launch.hostVisibleUses) {
+        if (use.allocation != &access.allocation() || use.writes != writes) continue;
+        use.begin = std::min(use.begin, *low);
+        use.end = std::max(use.end, *high + access.size);
+        return;
+    }
+    launch.hostVisibleUses.push_back({&access.allocation(), *low, *high + access.size, writes,
+                                      launch.operation.stream, launch.operation.last});
+}
+
+}  // namespace
+
+Races::Races(Block& block, LaunchState& launch)
+    : block_(block),
+      launch_(launch),
+      ordering_(block.warps().size(), launch.releases),
+      shared_(block.sharedBytes().size(), sharedCellShift(block.program())),
+      copies_(block.warps().size()) {}
+
+void Races::onBlockStart() {
+    ordering_.start(launch_.operation.first + static_cast<Serial>(block_.index()));
+    for (WarpCopies& copies : copies_) copies = {};
+    unexamined_.clear();
+    isSharedUnchanged_ = true;
+}
+
+void Races::onAccess(const Step& step, const Access& access) {
+    const Space space = access.region->space;
+    if (space != Space::kShared && space != Space::kGlobal) return;
+    const Instruction& instruction = step.instruction;
+    const unsigned warp = step.warp.index();
+    const bool isPlain = instruction.strength == Strength::kPlain;
+
+    auto mark = static_cast<Accessor::Mark>(instruction.strength);
+    // A volatile store after a fence is the old way to raise a flag.
+    if (!isPlain && access.kind != Access::kRead && ordering_.publish()) mark = Accessor::kAtomic;
+    // Lines past the 65,536th of one kernel are reported as that one.
+    const auto site = static_cast<std::uint16_t>(
+        std::min<std::uint32_t>(step.warp.site(instruction), std::numeric_limits<std::uint16_t>::max()));
+    Viewpoint viewpoint{ordering_.horizon(warp), site, mark};
+
+    if (space == Space::kGlobal) {
+        unsettled_.push_back(std::move(viewpoint));
+    } else if (instruction.role == Role::kAsyncCopy) {
+        viewpoint.horizon.now = Stamp::kUnderWay;
+        accessShared(access, viewpoint);
+        copies_[warp].underWay.push_back({access, copies_[warp].committed});
+    } else {
+        accessShared(access, viewpoint);
+    }
+    if (!isPlain && instruction.isResultUsed) ordering_.acquire(warp, space == Space::kGlobal);
+}
+
+void Races::accessShared(const Access& access, const Viewpoint& viewpoint) {
+    if (access.kind == Access::kRead && isSharedUnchanged_) {
+        if (unexamined_.size() == kMaxUnexaminedReads) examineReads();
+        unexamined_.push_back({access, viewpoint});
+        return;
+    }
+    examineReads();
+    isSharedUnchanged_ = false;
+    examine(access, viewpoint, shared_, launch_, block_.results().findings);
+}
+
+void Races::examineReads() {
+    for (const Read& read : unexamined_) {
+        examine(read.access, read.viewpoint, shared_, launch_, block_.results().findings);
+    }
+    unexamined_.clear();
+}
+
+void Races::onSettled(const Access& access) {
+    if (access.allocation().isHostVisible()) noteHostVisibleUse(access, launch_);
+    examine(access, unsettled_.front(), launch_.shadows.of(access.allocation()).history, launch_,
+            block_.results().findings);
+    unsettled_.pop_front();
+}
+
+void Races::onBarrier(const Rendezvous& rendezvous) {
+    ordering_.onBarrier(rendezvous);
+    if (!rendezvous.isWholeBlock) return;
+    unexamined_.clear();
+    isSharedUnchanged_ = std::all_of(copies_.begin(), copies_.end(),
+                                     [](const WarpCopies& copies) { return copies.underWay.empty(); });
+}
+
+void Races::commitCopies(const Step& step) {
+    for (const unsigned lane : EachLane(step.lanes)) ++copies_[step.warp.index()].committed[lane];
+}
+
+// The copies that are over now count as ordinary writes, made at this moment.
+void Races::awaitCopies(const Step& step, int groupsLeft) {
+    WarpCopies& copies = copies_[step.warp.index()];
+    const Time now = ordering_.horizon(step.warp.index()).now;
+    for (Copy& copy : copies.underWay) {
+        Access& access = copy.destination;
+        for (const unsigned lane : EachLane(access.lanes & step.lanes)) {
+            if (copy.groups[lane] >= copies.committed[lane] - groupsLeft) continue;
+            access.lanes &= ~laneBit(lane);
+            Stamp* cells = shared_.writes.need() + (access.offsets[lane] >> shared_.cellShift);
+            for (unsigned i = 0; i < access.size >> shared_.cellShift; ++i) {
+                if (cells[i].time == Stamp::kUnderWay) cells[i].time = now;
+            }
+        }
+    }
+    copies.underWay.erase(std::remove_if(copies.underWay.begin(), copies.underWay.end(),
+                                         [](const Copy& copy) { return copy.destination.lanes == 0; }),
+                          copies.underWay.end());
+}
+
+}  // namespace sim

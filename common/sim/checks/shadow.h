@@ -1,0 +1,52 @@
+// What the checks know about one allocation.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "sim/checks/stamp.h"
+#include "sim/exec/memory.h"
+
+namespace sim {
+
+class Shadow {
+public:
+    explicit Shadow(const Allocation& allocation);
+
+    History history;
+
+    [[nodiscard]] bool isAllWritten() const { return isAllWritten_; }
+    [[nodiscard]] bool isWritten(std::uint64_t offset) const {
+        return isAllWritten_ || ((written_[offset / 8] >> (offset % 8)) & 1U) != 0;
+    }
+    [[nodiscard]] bool isAnyWritten(std::uint64_t offset, std::uint64_t bytes) const;
+    void markWritten(std::uint64_t offset, std::uint64_t bytes);
+    // A copy within the device carries over which bytes were never written.
+    void copyWritten(std::uint64_t offset, const Shadow& source, std::uint64_t sourceOffset,
+                     std::uint64_t bytes);
+
+private:
+    std::uint64_t size_;
+    bool isAllWritten_;
+    std::vector<std::uint8_t> written_;  // a bit a byte
+};
+
+class Shadows {
+public:
+    // A kernel's workers may call this at the same time only for allocations that it has seen.
+    Shadow& of(const Allocation& allocation) {
+        if (allocation.id >= byId_.size()) byId_.resize(allocation.id + 1);
+        std::unique_ptr<Shadow>& shadow = byId_[allocation.id];
+        if (!shadow) shadow = std::make_unique<Shadow>(allocation);
+        return *shadow;
+    }
+    void forget(const Allocation& allocation) {
+        if (allocation.id < byId_.size()) byId_[allocation.id].reset();
+    }
+
+private:
+    std::vector<std::unique_ptr<Shadow>> byId_;
+};
+
+}  // namespace sim

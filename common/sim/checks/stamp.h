@@ -1,0 +1,80 @@
+// What is remembered of past accesses to each word of memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <new>
+
+namespace sim {
+
+// Every block of every launch, and every copy, gets the next serial. 0 is nobody.
+using Serial = std::uint32_t;
+// A block's own clock, which moves on whenever some of its threads synchronise.
+using Time = std::uint32_t;
+
+struct Accessor {
+    enum Mark : std::uint8_t {
+        kPlain,
+        kVolatile,
+        kAtomic,
+        kRepeated,  // a write of the value that another thread had just written
+    };
+
+    std::uint16_t site;
+    std::uint16_t thread : 10;
+    std::uint16_t bytes : 4;  // a bit for each byte of the word; none when there is no accessor
+    std::uint16_t mark : 2;
+};
+
+struct Stamp {
+    // The time of an asynchronous copy that has not been waited for.
+    static constexpr Time kUnderWay = ~Time{0};
+
+    Serial block;
+    Time time;
+    Accessor by;
+};
+
+// Two readers that nothing orders are enough: a write by either one races with the other.
+struct Readers {
+    Stamp first;
+    Accessor second;  // of the same block
+};
+
+// An array of zeros that takes no memory until it is touched.
+template <typename T>
+class LazyArray {
+public:
+    explicit LazyArray(std::size_t size) : size_(size) {}
+
+    // Null until need() has been called.
+    [[nodiscard]] T* get() const { return items_.get(); }
+    T* need() {
+        if (!items_) items_.reset(static_cast<T*>(std::calloc(size_ + 1, sizeof(T))));
+        if (!items_) throw std::bad_alloc();
+        return items_.get();
+    }
+
+private:
+    struct Free {
+        void operator()(T* items) const { std::free(items); }
+    };
+
+    std::size_t size_;
+    std::unique_ptr<T, Free> items_;
+};
+
+// The latest accesses to one allocation, or to a block's shared memory, a cell at a time.
+struct History {
+    History(std::uint64_t bytes, unsigned shift)
+        : cellShift(shift), writes((bytes >> shift) + 1), reads((bytes >> shift) + 1), atomics((bytes >> shift) + 1) {}
+
+    unsigned cellShift;  // a cell has 1, 2 or 4 bytes
+    LazyArray<Stamp> writes;
+    LazyArray<Readers> reads;
+    LazyArray<Stamp> atomics;
+};
+
+}  // namespace sim

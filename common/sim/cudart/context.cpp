@@ -1,0 +1,90 @@
+// The device as a whole: waiting, resetting, its settings, and the names of errors.
+#include <dlfcn.h>
+
+#include "sim/cudart/runtime.h"
+#include "sim/report/text.h"
+
+#include <utility>
+
+namespace sim {
+namespace {
+
+// The toolkit's own library knows every error's words, and needs no GPU to say them.
+const char* askToolkit(const char* function, cudaError_t error) {
+    static void* const kToolkit = dlopen(TOOLKIT_CUDART, RTLD_LAZY | RTLD_LOCAL);
+    void* address = kToolkit != nullptr ? dlsym(kToolkit, function) : nullptr;
+    if (address == nullptr) return "(no text for this error: " TOOLKIT_CUDART " is gone)";
+    return reinterpret_cast<const char* (*)(cudaError_t)>(address)(error);
+}
+
+void reset(Runtime& runtime) {
+    runtime.flushPrinted();
+    runtime.checks.timeline.hostWaitsForAll();
+    runtime.hostGuard.open();
+    runtime.memory.forEachLive([&runtime](Allocation& allocation) {
+        if (allocation.kind != Allocation::kVariable && allocation.kind != Allocation::kManagedVariable) runtime.free(allocation);
+    });
+    for (Module& module : runtime.modules) {
+        if (module.image) module.image->initializeVariables();
+    }
+    for (auto& [standIn, kernel] : runtime.kernels) kernel.maxDynamicSharedBytes.reset();
+    for (const auto& [handle, stream] : std::exchange(runtime.streams, {})) runtime.checks.timeline.destroyStream(stream.id);
+    runtime.events.clear();
+    runtime.limits.clear();
+    runtime.fault = runtime.unseenFault = cudaSuccess;
+}
+
+}  // namespace
+
+std::size_t Runtime::limit(cudaLimit which) const {
+    if (const auto set = limits.find(which); set != limits.end()) return set->second;
+    switch (which) {
+        case cudaLimitStackSize: return 1024;
+        case cudaLimitPrintfFifoSize: return Results::kMaxPrintedBytes;
+        case cudaLimitMallocHeapSize: return 8U << 20;
+        default: refuseUnsupported(concat("uses limit ", static_cast<int>(which), ", which the simulator lacks."));
+    }
+}
+
+}  // namespace sim
+
+using namespace sim;  // NOLINT(google-build-using-namespace)
+
+extern "C" {
+
+const char* cudaGetErrorName(cudaError_t error) { return askToolkit(__func__, error); }
+const char* cudaGetErrorString(cudaError_t error) { return askToolkit(__func__, error); }
+
+cudaError_t cudaDeviceSynchronize() {
+    return api(__func__, [](Runtime& runtime) { runtime.wait(); });
+}
+
+cudaError_t cudaDeviceReset() { return query(__func__, reset); }
+
+cudaError_t cudaDeviceGetLimit(size_t* pValue, cudaLimit limit) {
+    return api(__func__, [&](Runtime& runtime) { result(pValue) = runtime.limit(limit); });
+}
+
+cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
+    return api(__func__, [&](Runtime& runtime) {
+        if (runtime.limit(limit) != value) runtime.limits[limit] = value;
+    });
+}
+
+cudaError_t cudaSetDeviceFlags(unsigned flags) {
+    return api(__func__, [&](Runtime& runtime) { runtime.deviceFlags = flags; });
+}
+
+cudaError_t cudaGetDeviceFlags(unsigned* flags) {
+    return api(__func__, [&](Runtime& runtime) { result(flags) = runtime.deviceFlags | cudaDeviceMapHost; });
+}
+
+// Hints that change nothing a program can see.
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*cacheConfig*/) { return cudaSuccess; }
+cudaError_t cudaProfilerStart() { return cudaSuccess; }
+cudaError_t cudaProfilerStop() { return cudaSuccess; }
+
+// Returns a struct, so it cannot fail as the other calls for textures do.
+cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChannelFormatKind f) { return {x, y, z, w, f}; }
+
+}  // extern "C"

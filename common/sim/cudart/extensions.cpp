@@ -1,0 +1,29 @@
+// What the simulator exports beyond the CUDA runtime. Programs find these with dlsym.
+#include "sim/cudart/runtime.h"
+
+using sim::Runtime;
+
+extern "C" {
+
+// Makes the checks of a program's end now, and counts the errors and the `unsupported` findings.
+void labSimFinish(int* errors, int* unsupported) {
+    sim::query(__func__, [&](Runtime& runtime) {
+        runtime.finish();
+        *errors = runtime.reporter.errors();
+        *unsupported = runtime.reporter.unsupported();
+    });
+}
+
+// Gives a buffer the name by which findings speak of it.
+void labSimNameBuffer(const void* pointer, const char* name) {
+    sim::query(__func__, [&](Runtime& runtime) {
+        if (sim::Allocation* allocation = runtime.memory.containing(sim::addressOf(pointer))) allocation->name = name;
+    });
+}
+
+// The build points every function of the toolkit's library that is not defined here at this one.
+cudaError_t simMissingFunction(const char* name) {
+    return sim::query(name, [](Runtime&) { sim::refuseUnsupported("is a call that the simulator lacks."); });
+}
+
+}  // extern "C"

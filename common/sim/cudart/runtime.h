@@ -1,0 +1,124 @@
+// The state behind the CUDA runtime's functions, and the frame that each of them runs in.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <list>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "sim/checks/checks.h"
+#include "sim/cudart/host_guard.h"
+#include "sim/exec/link/image.h"
+#include "sim/report/reporter.h"
+
+namespace sim {
+
+// One compiled .cu file of the program.
+struct Module {
+    const void* fatBinary = nullptr;
+    std::optional<Image> image{};
+    std::map<std::string, void**> managedPointers{};  // where the host keeps each one's address
+};
+
+// A kernel or a variable, which the host knows by the address of a stand-in.
+struct Symbol {
+    Module* module = nullptr;
+    std::string name;
+    std::optional<std::uint32_t> maxDynamicSharedBytes{};
+};
+
+struct Event {
+    bool isTimed = true;
+    std::optional<std::chrono::steady_clock::time_point> recordedAt{};
+    Clock clock{};
+};
+
+struct Runtime {
+    // Never destroyed, since the destructors of a program's statics still call it.
+    static Runtime& get();
+
+    std::recursive_mutex mutex;
+    Reporter reporter;
+    DeviceMemory memory;
+    Checks checks;
+    HostGuard hostGuard;
+
+    std::list<Module> modules;
+    std::map<const void*, Symbol> kernels;
+    std::map<const void*, Symbol> variables;
+
+    struct Stream {
+        StreamId id = 0;
+        unsigned flags = 0;
+        int priority = 0;
+    };
+    std::map<cudaStream_t, Stream> streams;
+    std::map<cudaEvent_t, Event> events;
+    std::map<cudaLimit, std::size_t> limits;
+    unsigned deviceFlags = 0;
+
+    // A kernel's fault shows when the host next waits, and from then on every call fails with it.
+    cudaError_t unseenFault = cudaSuccess;
+    cudaError_t fault = cudaSuccess;
+    // So does what kernels print.
+    std::string printed;
+    std::string printedErrors;
+    CallStack printedAt;
+
+    const char* presentCall = nullptr;
+
+    // A value for a new stream or event that was never used before.
+    template <typename Handle>
+    Handle newHandle() {
+        return reinterpret_cast<Handle>(lastHandle += 16);  // NOLINT(performance-no-int-to-ptr)
+    }
+    std::uintptr_t lastHandle = 0x1000;
+
+    // These throw, as refuse() does.
+    Image& imageOf(Module& module);
+    [[nodiscard]] std::size_t limit(cudaLimit which) const;
+    StreamId streamOf(cudaStream_t stream);
+    const Operation& issue(Operation operation, cudaStream_t stream);
+    // Of the whole device when there is no clock.
+    void wait(const std::optional<Clock>& clock = std::nullopt);
+
+    void free(Allocation& allocation);
+    void flushPrinted();
+    // The checks that only the end of the program can make.
+    void finish();
+};
+
+// Runs the body of an API function, and turns what it throws into the function's result.
+cudaError_t api(const char* name, const std::function<void(Runtime&)>& body);
+// For the functions that still answer after a kernel's fault.
+cudaError_t query(const char* name, const std::function<void(Runtime&)>& body);
+
+// Reports a finding at the line of the present call. `what` follows the function's name.
+void complain(Kind kind, Severity severity, const std::string& what, const std::string& advice);
+// Complains, and fails the call.
+[[noreturn]] void refuse(cudaError_t code, const std::string& what, const std::string& advice,
+                         Kind kind = Kind::kApiMisuse);
+[[noreturn]] void refuseUnsupported(const std::string& what);
+
+// Where a call stores its result. Refuses a null pointer.
+template <typename T>
+T& result(T* pointer) {
+    if (pointer == nullptr) {
+        refuse(cudaErrorInvalidValue, "gets a null pointer in place of somewhere to put its result.",
+               "Pass the address of a variable, with &.");
+    }
+    return *pointer;
+}
+
+inline std::uint64_t addressOf(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
+inline void* pointerTo(std::uint64_t address) {
+    return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+}  // namespace sim

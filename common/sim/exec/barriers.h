@@ -1,0 +1,44 @@
+// A block's sixteen barriers. As on hardware, a warp arrives once all its live lanes have.
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "sim/exec/device.h"
+#include "sim/exec/observer.h"
+
+namespace sim {
+
+class Block;
+
+class Barriers {
+public:
+    // What a barrier does besides waiting; an instruction's Modifiers::variant.
+    enum Duty : std::uint8_t { kSync, kArriveOnly, kCount, kAnd, kOr };
+
+    explicit Barriers(Block& block) : block_(block) {}
+
+    void reset();
+    // `threads` is how many take part, or 0 for the whole block. `votes` feed a reduction.
+    void arrive(const Step& step, unsigned id, unsigned threads, LaneMask votes);
+    void noteExit();
+    // For when nothing in the block can run any more.
+    [[noreturn]] void reportDeadlock() const;
+
+private:
+    struct Barrier {
+        Rendezvous rendezvous;
+        unsigned expectedThreads = 0;
+        unsigned votes = 0;
+        std::array<LaneMask, device::kMaxBlockThreads / kWarpSize> arrived{};
+    };
+
+    [[nodiscard]] bool isComplete(const Barrier& barrier) const;
+    void release(unsigned id);
+
+    Block& block_;
+    std::array<Barrier, device::kBarriers> barriers_{};
+    std::uint32_t inUse_ = 0;  // a bit for each barrier at which someone has arrived
+};
+
+}  // namespace sim

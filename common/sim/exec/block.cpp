@@ -1,0 +1,125 @@
+#include "sim/exec/block.h"
+
+#include <algorithm>
+
+#include "sim/exec/batch.h"
+#include "sim/exec/device.h"
+#include "sim/report/text.h"
+
+namespace sim {
+namespace {
+
+constexpr std::uint64_t kInstructionsBetweenCheckIns = 1U << 16;
+
+// A block makes way for others after this many rounds of waiting in which it changed nothing, or
+// after many more in which it did.
+constexpr unsigned kIdleRounds = 8;
+constexpr unsigned kBusyRounds = 2048;
+
+}  // namespace
+
+Block::Block(const Launch& launch, Batch& batch)
+    : launch_(launch), batch_(batch), results_(batch.results()) {
+    const auto warps = static_cast<unsigned>((launch.block.count() + kWarpSize - 1) / kWarpSize);
+    for (unsigned thread = 0; thread < warps * kWarpSize; ++thread) {
+        threadIndices_.push_back(launch.block.at(thread));
+    }
+    for (unsigned index = 0; index < warps; ++index) warps_.emplace_back(*this, index);
+
+    for (const Placement& array : program().sharedArrays) {
+        const std::uint64_t size = sharedArrays_.empty() ? launch.dynamicSharedBytes : array.size;
+        const std::uint64_t address = device::slotAddress(sharedArrays_.size(), array.offset);
+        sharedArrays_.push_back({Space::kShared, address, size, array.offset, array.name});
+    }
+    sharedBytes_.resize(sharedArrays_[0].start + sharedArrays_[0].size);
+    parameters_ = {Space::kParam, device::kParameterWindow, launch.parameters.size()};
+    observer_ = launch.makeObserver(*this);
+}
+
+void Block::start(std::uint64_t index) {
+    index_ = index;
+    executed_ = changedAt_ = 0;
+    nextCheckIn_ = std::min(kInstructionsBetweenCheckIns, launch_.instructionBudget);
+    loop_ = {};
+    isLoopStale_ = true;
+    std::fill(sharedBytes_.begin(), sharedBytes_.end(), std::byte{0xff});
+    barriers_.reset();
+    observer_->onBlockStart();
+    const auto threads = static_cast<unsigned>(launch_.block.count());
+    for (Warp& warp : warps_) warp.start(firstLanes(threads - warp.thread(0)));
+}
+
+bool Block::run() {
+    unsigned idleRounds = 0;
+    unsigned busyRounds = 0;
+    while (idleRounds < kIdleRounds && busyRounds < kBusyRounds) {
+        const std::uint64_t changedBefore = changedAt_;
+        hasRested_ = false;
+        bool hasRun = false;
+        bool isAnyoneLive = false;
+        for (Warp& warp : warps_) {
+            hasRun = warp.run() || hasRun;
+            isAnyoneLive = isAnyoneLive || warp.live() != 0;
+        }
+        if (!isAnyoneLive) return true;
+        if (!hasRun) unstick();
+        if (changedAt_ != changedBefore) idleRounds = 0;
+        if (hasRested_) {
+            ++idleRounds;
+            ++busyRounds;
+        }
+    }
+    return false;
+}
+
+// Every live thread waits for another. A shuffle with too wide a mask is reported by the checks and
+// can go ahead; nothing can be done about barriers.
+void Block::unstick() {
+    if (std::none_of(warps_.begin(), warps_.end(), forceExchange)) barriers_.reportDeadlock();
+}
+
+void Block::noteLoop(const Step& step, LaneMask lanes, const Edge& edge) {
+    const unsigned depth = step.warp.frame().depth;
+    if (isLoopStale_ || depth < loop_.depth || (depth == loop_.depth && edge.rank > loop_.rank)) {
+        loop_ = {edge.rank, depth, step.warp.site(step.instruction),
+                 step.warp.thread(firstLane(lanes))};
+        isLoopStale_ = false;
+    }
+}
+
+void Block::checkIn() {
+    if (executed_ >= launch_.instructionBudget) {
+        stop(Fault::kTimeout, Kind::kTimeout, loop_.site,
+             concat("This loop does not end: ", nameThread(loop_.thread), " is still in it after ",
+                    launch_.instructionBudget, " warp instructions in its block."),
+             "Check that the loop moves towards its condition, and that an unsigned counter is not "
+             "compared with >= 0; if it is only long, raise LAB_SIM_BUDGET.");
+    }
+    // Loops that ended in the first half of the budget are not to blame.
+    const std::uint64_t half = launch_.instructionBudget / 2;
+    if (executed_ < half + kInstructionsBetweenCheckIns) isLoopStale_ = true;
+    nextCheckIn_ = std::min(executed_ + kInstructionsBetweenCheckIns, launch_.instructionBudget);
+    batch_.checkIn();
+}
+
+void Block::stop(Fault fault, Kind kind, std::uint32_t site, const std::string& what,
+                 const std::string& advice) const {
+    const Severity severity = kind == Kind::kUnsupported ? Severity::kWarning : Severity::kError;
+    constexpr std::uint8_t kFatal = 0xff;
+    results_.findings.add({kind, site, severity, kFatal}, 1, [&](Finding& finding) {
+        finding.where = program().sites[site];
+        finding.what = what;
+        finding.advice = advice;
+    });
+    throw fault;
+}
+
+void Block::stopWaiting() const {
+    stop(Fault::kTimeout, Kind::kTimeout, loop_.site,
+         concat("Deadlock: ", nameThread(loop_.thread),
+                " waits in this loop for a value that no running thread writes."),
+         "Do not wait for another block, which may not start until this one ends; end the kernel "
+         "and launch a second one instead.");
+}
+
+}  // namespace sim

@@ -1,0 +1,95 @@
+// A thread block: its warps, shared memory and barriers. One Block runs many in a row.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/exec/barriers.h"
+#include "sim/exec/launch.h"
+#include "sim/exec/observer.h"
+#include "sim/exec/warp.h"
+
+namespace sim {
+
+class Batch;
+
+class Block {
+public:
+    Block(const Launch& launch, Batch& batch);
+    Block(const Block&) = delete;
+    Block& operator=(const Block&) = delete;
+    ~Block() = default;
+
+    void start(std::uint64_t index);
+    // True when the block has finished, false when it seems to wait for another. Throws Fault.
+    bool run();
+
+    [[nodiscard]] const Launch& launch() const { return launch_; }
+    [[nodiscard]] const Program& program() const { return *launch_.program; }
+    [[nodiscard]] Batch& batch() const { return batch_; }
+    [[nodiscard]] Results& results() const { return results_; }
+    [[nodiscard]] Observer& observer() const { return *observer_; }
+    [[nodiscard]] std::uint64_t index() const { return index_; }
+    [[nodiscard]] const Extent& threadIndex(unsigned thread) const { return threadIndices_[thread]; }
+    [[nodiscard]] std::string nameThread(unsigned thread) const {
+        return launch_.nameThread(index_, thread);
+    }
+
+    [[nodiscard]] std::vector<Warp>& warps() { return warps_; }
+    [[nodiscard]] Barriers& barriers() { return barriers_; }
+    [[nodiscard]] const std::vector<Region>& sharedArrays() const { return sharedArrays_; }
+    [[nodiscard]] std::vector<std::byte>& sharedBytes() { return sharedBytes_; }
+    [[nodiscard]] const Region& parameters() const { return parameters_; }
+
+    // Warp instructions since the block started, and since it last changed any memory.
+    [[nodiscard]] std::uint64_t executed() const { return executed_; }
+    [[nodiscard]] std::uint64_t idleFor() const { return executed_ - changedAt_; }
+    void spend(std::uint64_t instructions) {
+        executed_ += instructions;
+        if (executed_ >= nextCheckIn_) checkIn();
+    }
+    void noteChange() { changedAt_ = executed_; }
+    void noteRest() { hasRested_ = true; }
+    void noteLoop(const Step& step, LaneMask lanes, const Edge& edge);
+
+    // Records a finding and ends the kernel.
+    [[noreturn]] void stop(Fault fault, Kind kind, std::uint32_t site, const std::string& what,
+                           const std::string& advice) const;
+    [[noreturn]] void stopWaiting() const;
+
+private:
+    // The outermost loop that has gone round lately, which is the one to blame for a hang.
+    struct Loop {
+        std::uint64_t rank = 0;
+        unsigned depth = 0;
+        std::uint32_t site = 0;
+        unsigned thread = 0;
+    };
+
+    void checkIn();
+    void unstick();
+
+    const Launch& launch_;
+    Batch& batch_;
+    Results& results_;
+    std::vector<Extent> threadIndices_;
+    std::vector<Region> sharedArrays_;
+    std::vector<std::byte> sharedBytes_;
+    Region parameters_;
+    std::vector<Warp> warps_;
+    Barriers barriers_{*this};
+    std::unique_ptr<Observer> observer_;
+
+    std::uint64_t index_ = 0;
+    std::uint64_t executed_ = 0;
+    std::uint64_t changedAt_ = 0;
+    std::uint64_t nextCheckIn_ = 0;
+    bool hasRested_ = false;
+    Loop loop_;
+    bool isLoopStale_ = true;
+};
+
+}  // namespace sim

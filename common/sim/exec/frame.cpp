@@ -1,0 +1,100 @@
+// Entering a function: its registers and its part of the stack.
+#include <algorithm>
+#include <cstring>
+
+#include "sim/exec/block.h"
+#include "sim/exec/device.h"
+#include "sim/exec/special.h"
+#include "sim/exec/warp.h"
+#include "sim/report/text.h"
+
+namespace sim {
+namespace {
+
+// What registers and local variables hold at first: the same on every run, and a NaN in any float.
+constexpr int kGarbage = 0xff;
+constexpr std::uint64_t kFrameAlignment = 256;
+
+std::uint64_t alignUp(std::uint64_t offset) {
+    return (offset + kFrameAlignment - 1) / kFrameAlignment * kFrameAlignment;
+}
+
+}  // namespace
+
+Frame& Warp::enter(const Function& function, LaneMask lanes, Frame* caller,
+                   const Instruction* call) {
+    auto spare = std::find_if(frames_.begin(), frames_.end(),
+                              [](const auto& frame) { return frame->lanes == 0; });
+    if (spare == frames_.end()) spare = frames_.insert(spare, std::make_unique<Frame>());
+    Frame& frame = **spare;
+    const bool hasConstants = frame.function == &function;
+    frame.function = &function;
+    frame.caller = caller;
+    frame.call = call;
+    frame.id = static_cast<unsigned>(spare - frames_.begin());
+    frame.depth = caller == nullptr ? 0 : caller->depth + 1;
+    frame.lanes = lanes;
+    frame.rows.resize(function.rowCount);
+    placeStack(frame);
+    fillPresets(frame, hasConstants);
+    for (const RowIndex row : function.variables) std::memset(&frame.rows[row], kGarbage, sizeof(Row));
+    block_.observer().onFrameStart(*this, frame);
+    return frame;
+}
+
+// Frames of one depth hold different lanes, so they can lie at the same place in the lanes' stacks.
+void Warp::placeStack(Frame& frame) {
+    const auto place = [&frame](Region& region, unsigned slot, std::uint64_t start,
+                                std::uint64_t size) {
+        region.space = Space::kLocal;
+        region.address = device::slotAddress(2 * frame.depth + slot, start);
+        region.start = start;
+        region.size = size;
+        return alignUp(start + size);
+    };
+    const Frame* caller = frame.caller;
+    const std::uint64_t begin = caller ? alignUp(caller->slots.start + caller->slots.size) : 0;
+    const std::uint64_t middle = place(frame.locals, 0, begin, frame.function->localBytes);
+    const std::uint64_t end = place(frame.slots, 1, middle, frame.function->slotBytes);
+    if (caller != nullptr && (frame.depth > device::kMaxCallDepth || end > device::kMaxLocalBytes)) {
+        block_.stop(Fault::kIllegalAddress, Kind::kCrash, site(*frame.call),
+                    concat("The stack of ", block_.nameThread(thread(firstLane(frame.lanes))),
+                           " overflows, ", frame.depth, " calls deep."),
+                    "Check that the recursion ends; a GPU thread's stack is far smaller than this.");
+    }
+    if (const std::size_t stride = stackStride(); end > stride) {
+        std::vector<std::byte> larger(std::max<std::size_t>(end, 2 * stride) * kWarpSize);
+        for (std::size_t lane = 0; lane < kWarpSize; ++lane) {
+            std::copy_n(stacks_.data() + lane * stride, stride,
+                        larger.data() + lane * (larger.size() / kWarpSize));
+        }
+        stacks_ = std::move(larger);
+    }
+    if (end == begin) return;
+    for (const unsigned lane : EachLane(frame.lanes)) {
+        std::memset(stacks() + lane * stackStride() + begin, kGarbage, end - begin);
+    }
+}
+
+void Warp::fillPresets(Frame& frame, bool hasConstants) const {
+    for (const Preset& preset : frame.function->presets) {
+        Row& row = frame.rows[preset.row];
+        switch (preset.kind) {
+            case Preset::kConstant:
+                if (!hasConstants) row.fill(preset.value);
+                break;
+            case Preset::kSpecial: fillSpecial(preset.value, *this, row); break;
+            case Preset::kSharedAddress:
+                if (!hasConstants) row.fill(block_.sharedArrays()[preset.value].address);
+                break;
+            case Preset::kLocalAddress: row.fill(frame.locals.address + preset.value); break;
+            case Preset::kSlotAddress: row.fill(frame.slots.address + preset.value); break;
+            case Preset::kArgument:
+                // A parameter is the very slot that the caller filled: nothing is copied.
+                row.fill(frame.caller->slots.address + frame.call->callSlots[preset.value]);
+                break;
+        }
+    }
+}
+
+}  // namespace sim

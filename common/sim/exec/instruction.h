@@ -1,0 +1,115 @@
+// An instruction after decoding: a handler to call, and the rows that it reads and writes.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sim/exec/lanes.h"
+#include "sim/ptx/type.h"
+
+namespace sim {
+
+namespace ptx {
+struct Statement;
+}
+struct Exchange;
+struct Function;
+struct Step;
+class Warp;
+
+using RowIndex = std::uint32_t;
+inline constexpr RowIndex kNoRow = ~RowIndex{0};
+
+// As much of an instruction's meaning as the scheduler and the checks need.
+enum class Role : std::uint8_t {
+    kCompute,    // the outputs depend on all the inputs
+    kMove,       // a copy
+    kSelect,     // input 2 picks input 0 or 1
+    kAnd,        // a zero in either input decides the result
+    kOr,         // a true in either input decides the result
+    kAssemble,   // builds a word from the parts in inputs 0 and 1, one of which may be padding
+    kLoad,       // for these four, input 0 is the address
+    kStore,
+    kAtomic,
+    kAsyncCopy,  // input 1 is an address too
+    kAsyncCommit,
+    kExchange,   // the lanes named by the last input meet
+    kBarrier,
+    kBranch,
+    kCall,
+    kReturn,
+};
+
+// Whether an access may meet other threads' accesses without being a race.
+enum class Strength : std::uint8_t { kPlain, kVolatile, kAtomic };
+
+enum class Rounding : std::uint8_t { kNearest, kZero, kDown, kUp };
+
+struct Modifiers {
+    Type type;
+    Type sourceType;  // of a conversion or comparison
+    Rounding rounding = Rounding::kNearest;
+    bool flushes = false;    // .ftz
+    bool saturates = false;  // .sat
+    bool negatesPredicate = false;
+    std::uint8_t variant = 0;  // each family has its own meaning for these two
+    std::uint8_t option = 0;
+};
+
+// Where lanes go next. Of the lanes that can run, those of the lowest rank do, which makes lanes
+// that have diverged meet again as early as they can.
+struct Edge {
+    std::uint32_t pc = 0;
+    bool closesLoop = false;
+    std::uint64_t rank = 0;
+};
+
+struct Instruction {
+    void (*execute)(const Step&) = nullptr;
+    std::array<RowIndex, 4> outputs{};
+    std::array<RowIndex, 5> inputs{};
+    std::uint8_t outputCount = 0;
+    std::uint8_t inputCount = 0;
+    Role role = Role::kCompute;
+    bool endsRun = false;  // after it, the scheduler picks the lanes that run next
+    RowIndex guard = kNoRow;
+    bool negatesGuard = false;
+    std::uint8_t flops = 0;  // a lane
+    Modifiers modifiers;
+    std::uint32_t site = 0;  // into Program::sites
+
+    Space space = Space::kGeneric;
+    Strength strength = Strength::kPlain;
+    bool releases = false;       // an access with a fence built in
+    bool isBlockScoped = false;  // its fence concerns only the block's own threads
+    bool isResultUsed = false;
+    bool overwrites = false;  // an atomic whose new value does not depend on the old
+    std::int64_t offset = 0;        // added to the address
+    std::int64_t sourceOffset = 0;  // added to a copy's second address
+
+    // It waits until at most this many committed groups of the thread's copies are under way.
+    static constexpr int kAllCopiesDone = -1;  // even those not yet committed
+    std::optional<int> copiesLeft;
+
+    void (*exchange)(Exchange&) = nullptr;
+    Edge next;
+    std::vector<Edge> targets;            // of a branch
+    const Function* callee = nullptr;     // null when input 0 holds its address
+    std::vector<std::uint32_t> callSlots;  // where a call's results and then arguments lie
+    const ptx::Statement* statement = nullptr;
+};
+
+// One execution of an instruction by some lanes of a warp.
+struct Step {
+    const Instruction& instruction;
+    Row* rows;
+    LaneMask lanes;
+    Warp& warp;
+
+    [[nodiscard]] const Row& input(unsigned i) const { return rows[instruction.inputs[i]]; }
+    [[nodiscard]] Row& output(unsigned i) const { return rows[instruction.outputs[i]]; }
+};
+
+}  // namespace sim

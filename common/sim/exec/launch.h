@@ -1,0 +1,86 @@
+// One run of a kernel: what goes in, and what comes out.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/exec/memory.h"
+#include "sim/exec/program.h"
+#include "sim/report/counters.h"
+#include "sim/report/finding.h"
+
+namespace sim {
+
+class Block;
+class Observer;
+
+struct Extent {
+    std::uint32_t x = 1;
+    std::uint32_t y = 1;
+    std::uint32_t z = 1;
+
+    [[nodiscard]] std::uint64_t count() const { return std::uint64_t{x} * y * z; }
+    // The coordinates of the index-th place, x first.
+    [[nodiscard]] Extent at(std::uint64_t index) const {
+        return {static_cast<std::uint32_t>(index % x), static_cast<std::uint32_t>(index / x % y),
+                static_cast<std::uint32_t>(index / x / y)};
+    }
+    // "5", "(5, 2)" or "(5, 2, 0)", with as many coordinates as this extent uses.
+    [[nodiscard]] std::string nameAt(std::uint64_t index) const;
+};
+
+struct Launch {
+    const Program* program = nullptr;
+    Extent grid;
+    Extent block;
+    std::uint32_t dynamicSharedBytes = 0;
+    std::vector<std::byte> parameters;
+    std::uint64_t gridBarrier = 0;  // the address of a cooperative launch's workspace
+
+    DeviceMemory* memory = nullptr;
+    std::uint64_t heapBytes = 0;          // that malloc may hand out
+    std::uint64_t instructionBudget = 0;  // warp instructions a block
+    unsigned workers = 1;
+    std::function<std::unique_ptr<Observer>(Block&)> makeObserver;
+    // Called now and then with the number of blocks done, by one thread at a time.
+    std::function<void(std::uint64_t)> showProgress;
+
+    // How many such blocks fit on one multiprocessor at once.
+    [[nodiscard]] unsigned blocksPerMultiprocessor() const;
+    // "thread (3, 1) of block 7"
+    [[nodiscard]] std::string nameThread(std::uint64_t blockIndex, unsigned thread) const;
+};
+
+// Why a kernel ended early. Thrown from the instruction at fault, after its finding is recorded.
+enum class Fault : std::uint8_t {
+    kNone,
+    kIllegalAddress,
+    kMisalignedAddress,
+    kIllegalInstruction,
+    kTrap,
+    kAssert,
+    kTimeout,
+    kUnsupported,
+};
+
+struct Results {
+    Fault fault = Fault::kNone;
+    FindingSet findings;
+    std::vector<Counters> counters;  // by site
+    std::string printed;             // by printf, cut off at kMaxPrintedBytes
+    std::string printedErrors;       // by assert
+
+    static constexpr std::size_t kMaxPrintedBytes = 8U << 20;
+
+    // Moves in what happened after everything here.
+    void append(Results& later);
+};
+
+// Runs the whole grid. The outcome is always that of running its blocks in order on one thread.
+Results run(const Launch& launch);
+
+}  // namespace sim

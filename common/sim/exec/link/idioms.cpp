@@ -1,0 +1,115 @@
+// Three idioms read, with an ordinary or volatile load, what other threads are changing, and are
+// right to. Such a load counts as atomic, so that it is no race.
+#include <algorithm>
+#include <set>
+
+#include "sim/exec/link/linker.h"
+
+namespace sim {
+namespace {
+
+template <std::size_t kSize>
+bool isAmong(RowIndex row, const std::array<RowIndex, kSize>& rows, unsigned count) {
+    return std::find(rows.begin(), rows.begin() + count, row) != rows.begin() + count;
+}
+
+bool writes(const Instruction& instruction, RowIndex row) {
+    return isAmong(row, instruction.outputs, instruction.outputCount);
+}
+
+void noteUsedResults(Function& function) {
+    std::vector<bool> isRead(function.rowCount);
+    for (const Instruction& instruction : function.code) {
+        for (unsigned i = 0; i < instruction.inputCount; ++i) isRead[instruction.inputs[i]] = true;
+        if (instruction.guard != kNoRow) isRead[instruction.guard] = true;
+    }
+    for (Instruction& instruction : function.code) {
+        for (unsigned i = 0; i < instruction.outputCount; ++i) {
+            instruction.isResultUsed = instruction.isResultUsed || isRead[instruction.outputs[i]];
+        }
+    }
+}
+
+// Marks the loads from which a row's value comes, through the instructions that `follows` accepts.
+template <typename Follows, typename Mark>
+void traceBack(Function& function, const std::vector<std::uint32_t>& pcs, RowIndex start,
+               const Follows& follows, const Mark& mark) {
+    std::set<RowIndex> seen{start};
+    for (std::vector<RowIndex> pending{start}; !pending.empty();) {
+        const RowIndex row = pending.back();
+        pending.pop_back();
+        for (const std::uint32_t pc : pcs) {
+            Instruction& instruction = function.code[pc];
+            if (!writes(instruction, row)) continue;
+            if (instruction.role == Role::kLoad) mark(instruction);
+            for (unsigned i = 0; follows(instruction) && i < instruction.inputCount; ++i) {
+                if (seen.insert(instruction.inputs[i]).second) pending.push_back(instruction.inputs[i]);
+            }
+        }
+    }
+}
+
+// while (*flag == 0) {}: a volatile load that decides a branch of a loop which does not move its
+// address.
+void markFlags(Function& function, const Loop& loop) {
+    const auto isVolatile = [&function](std::uint32_t pc) {
+        return function.code[pc].strength == Strength::kVolatile;
+    };
+    if (std::none_of(loop.pcs.begin(), loop.pcs.end(), isVolatile)) return;
+    const auto markIfStill = [&](Instruction& load) {
+        const bool moves = std::any_of(loop.pcs.begin(), loop.pcs.end(), [&](std::uint32_t pc) {
+            return writes(function.code[pc], load.inputs[0]);
+        });
+        if (load.strength == Strength::kVolatile && !moves) load.strength = Strength::kAtomic;
+    };
+    const auto computes = [](const Instruction& instruction) {
+        return instruction.role < Role::kLoad || instruction.role == Role::kExchange;
+    };
+    for (const std::uint32_t pc : loop.pcs) {
+        const Instruction& branch = function.code[pc];
+        if (branch.role == Role::kBranch && branch.guard != kNoRow) {
+            traceBack(function, loop.pcs, branch.guard, computes, markIfStill);
+        }
+    }
+}
+
+// old = *p; do { ... old = atomicCAS(p, old, ...); }: the first guess, which the swap verifies.
+void markGuesses(Function& function, const Instruction& swap) {
+    std::vector<std::uint32_t> everywhere;
+    for (std::uint32_t pc = 0; pc < function.code.size(); ++pc) everywhere.push_back(pc);
+    traceBack(
+        function, everywhere, swap.inputs[1],
+        [](const Instruction& instruction) { return instruction.role == Role::kMove; },
+        [](Instruction& load) { load.strength = Strength::kAtomic; });
+}
+
+// if (v > *p) atomicMax(p, v): a look that only saves an atomic.
+void markPreviews(Function& function, std::size_t atomicPc) {
+    const Instruction& atomic = function.code[atomicPc];
+    bool isConditional = atomic.guard != kNoRow;
+    for (std::size_t pc = atomicPc; pc-- > 0;) {
+        Instruction& earlier = function.code[pc];
+        if (earlier.role == Role::kBarrier || writes(earlier, atomic.inputs[0])) return;
+        isConditional = isConditional || earlier.role == Role::kBranch;
+        if (isConditional && earlier.role == Role::kLoad && earlier.inputs[0] == atomic.inputs[0] &&
+            earlier.offset == atomic.offset) {
+            earlier.strength = Strength::kAtomic;
+        }
+    }
+}
+
+}  // namespace
+
+void markSynchronizingLoads(Function& function, const std::vector<Loop>& loops) {
+    constexpr unsigned kSwapInputs = 3;
+    noteUsedResults(function);
+    for (const Loop& loop : loops) markFlags(function, loop);
+    for (std::size_t pc = 0; pc < function.code.size(); ++pc) {
+        const Instruction& instruction = function.code[pc];
+        if (instruction.role != Role::kAtomic) continue;
+        if (instruction.inputCount == kSwapInputs) markGuesses(function, instruction);
+        markPreviews(function, pc);
+    }
+}
+
+}  // namespace sim

@@ -1,0 +1,59 @@
+// Builds the Program of one kernel: finds what it calls and lays out what it shares.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "sim/exec/link/image.h"
+
+namespace sim {
+
+// Thrown while an instruction is decoded. It stops the kernel only if a thread gets there.
+struct NotSupported {};
+
+// Moves `end` past a variable, and returns where that starts. Throws NotSupported past 1 GB.
+std::uint32_t append(std::uint32_t& end, const ptx::Variable& variable);
+
+class Linker {
+public:
+    Linker(const Image& image, Program& program) : image_(image), program_(program) {}
+
+    void link(const ptx::Function& kernel);
+
+    [[nodiscard]] const Image& image() const { return image_; }
+    [[nodiscard]] Program& program() const { return program_; }
+
+    // The function will be decoded by the time that link() returns.
+    const Function& require(const ptx::Function& function);
+    // For a call through a pointer.
+    void requireAll();
+    // An index into Program::sharedArrays.
+    std::uint64_t sharedArray(const ptx::Variable& variable);
+
+private:
+    std::uint32_t siteOf(int location);
+    void decode(const ptx::Function& source, Function& function);
+
+    const Image& image_;
+    Program& program_;
+    std::vector<const ptx::Function*> sources_;  // beside Program::functions
+    std::map<const ptx::Function*, const Function*> functions_;
+    std::map<const ptx::Variable*, std::uint64_t> sharedArrays_;
+    std::uint64_t dynamicAlignment_ = 16;
+    std::map<std::pair<int, int>, std::uint32_t> sites_;
+};
+
+// The passes over a decoded function, in this order.
+struct Loop {
+    std::vector<std::uint32_t> pcs;
+};
+// Ranks the edges, and returns the loops, each after those that it lies in.
+std::vector<Loop> orderFlow(Function& function);
+// Finds loads that synchronise although they are not written as atomics.
+void markSynchronizingLoads(Function& function, const std::vector<Loop>& loops);
+// Lets short-lived registers share rows, so that a warp's registers stay in the cache.
+void packRows(Function& function);
+
+}  // namespace sim

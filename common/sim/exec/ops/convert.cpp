@@ -1,0 +1,113 @@
+// cvt: between any two of the integer and floating-point types.
+#include <algorithm>
+
+#include "sim/exec/ops/families.h"
+#include "sim/exec/ops/lanewise.h"
+#include "sim/exec/ops/reals.h"
+
+namespace sim {
+namespace {
+
+__extension__ using Wide = __int128;
+
+constexpr std::uint8_t kToWholeNumber = 1;  // in Modifiers::variant
+constexpr std::uint8_t kRectifies = 1;      // in Modifiers::option: .relu
+
+Unsigned clampTo(Type type, Wide value) {
+    const Wide high = (Wide{1} << (type.bits - (type.isSigned() ? 1 : 0))) - 1;
+    return static_cast<Unsigned>(std::clamp<Wide>(value, type.isSigned() ? -high - 1 : 0, high));
+}
+
+// An integer result fills its register, which may be wider than its type.
+Unsigned integerToInteger(const Modifiers& modifiers, Raw a) {
+    return extend(extend(a, modifiers.sourceType), modifiers.type);
+}
+
+Unsigned integerToIntegerSaturating(const Modifiers& modifiers, Raw a) {
+    const Type source = modifiers.sourceType;
+    return clampTo(modifiers.type,
+                   source.isSigned() ? Wide{signExtend(a, source.bits)} : Wide{extend(a, source)});
+}
+
+// .ftz concerns only float.
+double sourceOf(const Modifiers& modifiers, Raw a) {
+    return decodeReal(a, modifiers.sourceType, modifiers.flushes && modifiers.sourceType.bits == 32);
+}
+
+Unsigned finish(const Modifiers& modifiers, double value) {
+    if (modifiers.saturates) value = saturated(value);
+    if (modifiers.option == kRectifies && value <= 0) value = 0;
+    return encodeReal(value, modifiers.type, modifiers.rounding,
+                      modifiers.flushes && modifiers.type.bits == 32);
+}
+
+Unsigned realToInteger(const Modifiers& modifiers, Raw a) {
+    const Type type = modifiers.type;
+    const double value = sourceOf(modifiers, a);
+    if (std::isnan(value)) {
+        const bool setsTopBit = type.bits == 64 || modifiers.sourceType.bits == 64;
+        return setsTopBit ? extend(Unsigned{1} << (type.bits - 1), type) : 0;
+    }
+    constexpr double kBeyondAnyInteger = 0x1p70;
+    return clampTo(type, static_cast<Wide>(std::clamp(std::nearbyint(value), -kBeyondAnyInteger,
+                                                      kBeyondAnyInteger)));
+}
+
+// Straight to the result's precision: by way of double, a large integer would be rounded twice.
+template <typename Real>
+Unsigned integerToReal(const Modifiers& modifiers, Raw a) {
+    const Type source = modifiers.sourceType;
+    return finish(modifiers, source.isSigned() ? static_cast<Real>(signExtend(a, source.bits))
+                                               : static_cast<Real>(extend(a, source)));
+}
+
+Unsigned realToReal(const Modifiers& modifiers, Raw a) {
+    const double value = sourceOf(modifiers, a);
+    return finish(modifiers, modifiers.variant == kToWholeNumber ? std::nearbyint(value) : value);
+}
+
+Unsigned realsToPair(const Modifiers& modifiers, Raw upper, Raw lower) {
+    return realToReal(modifiers, upper) << 16 | realToReal(modifiers, lower);
+}
+
+// Ten bits of fraction, with ties away from zero.
+Unsigned floatToTensorFloat(std::uint32_t a) {
+    constexpr std::uint32_t kDropped = 0x1fff;
+    return std::isfinite(fromBits<float>(a)) ? (a + (kDropped + 1) / 2) & ~kDropped : a & ~kDropped;
+}
+
+void decodeConvert(Decoding& d) {
+    Modifiers& modifiers = d.modifiers;
+    const Type type = modifiers.type = d.takeType();
+    const Type source = modifiers.sourceType = d.takeType();
+    Decoding::require(type.bits >= 8 && source.bits >= 8 && !source.isPair);
+    d.operands(type.isPair ? 2 : 1, source);
+    if (type.kind == Type::kTensorFloat) {
+        Decoding::require(d.take("rna"));
+        d.instruction.execute = lanewise<floatToTensorFloat>;
+        return;
+    }
+    if (!d.takeRounding() && d.takeRounding(true)) modifiers.variant = kToWholeNumber;
+    modifiers.flushes = d.take("ftz");
+    modifiers.saturates = d.take("sat");
+    if (d.take("relu")) modifiers.option = kRectifies;
+
+    if (source.isInteger() && type.isInteger()) {
+        d.instruction.execute =
+            modifiers.saturates ? lanewise<integerToIntegerSaturating> : lanewise<integerToInteger>;
+    } else if (source.isInteger()) {
+        d.instruction.execute = type.bits == 32 ? rounded<lanewise<integerToReal<float>>>
+                                                : rounded<lanewise<integerToReal<double>>>;
+    } else if (type.isInteger()) {
+        d.instruction.execute = rounded<lanewise<realToInteger>>;
+    } else {
+        d.instruction.execute =
+            type.isPair ? rounded<lanewise<realsToPair>> : rounded<lanewise<realToReal>>;
+    }
+}
+
+}  // namespace
+
+Family convertFamily() { return {{"cvt", decodeConvert}}; }
+
+}  // namespace sim

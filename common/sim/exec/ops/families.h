@@ -1,0 +1,51 @@
+// The instruction set: one table for each family, and one file for each table.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "sim/exec/link/decoding.h"
+
+namespace sim {
+
+using Family = std::vector<Opcode>;
+
+Family integerFamily();
+Family bitFamily();
+Family floatFamily();
+Family halfFamily();
+Family compareFamily();
+Family convertFamily();
+Family moveFamily();
+Family memoryFamily();
+Family atomicFamily();
+Family asyncFamily();
+Family warpFamily();
+Family controlFamily();
+
+inline const std::array<Family, 12>& allFamilies() {
+    // Never destroyed: a static object's destructor may still launch a kernel.
+    static const auto& families = *new std::array{
+        integerFamily(), bitFamily(),    floatFamily(),  halfFamily(),  compareFamily(),
+        convertFamily(), moveFamily(),   memoryFamily(), atomicFamily(), asyncFamily(),
+        warpFamily(),    controlFamily(),
+    };
+    return families;
+}
+
+// The handler of an instruction that could not be decoded.
+void stopUnsupported(const Step& step);
+
+// For an instruction that only the checks care about, or nothing does.
+inline void doNothing(const Step& /*step*/) {}
+
+// .volatile, .relaxed, .acquire, .release and their scopes, for the families that touch memory.
+void takeOrdering(Decoding& decoding);
+
+// bar.warp.sync, which shares its name with the barriers of a block.
+void decodeWarpBarrier(Decoding& decoding);
+
+// Makes a call of printf, assert, malloc or free. False for any other name.
+bool decodeLibraryCall(Decoding& decoding, std::string_view name);
+
+}  // namespace sim

@@ -1,0 +1,65 @@
+// A kernel and all that it can call, decoded and ready to run.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "sim/exec/instruction.h"
+#include "sim/report/source.h"
+
+namespace sim {
+
+// A row whose value is known when its function starts.
+struct Preset {
+    enum Kind : std::uint8_t {
+        kConstant,
+        kSpecial,        // `value` indexes the special registers
+        kSharedAddress,  // `value` indexes Program::sharedArrays
+        kLocalAddress,   // `value` is an offset into the frame's local variables
+        kSlotAddress,    // or into its call slots
+        kArgument,       // `value` indexes the caller's Instruction::callSlots
+    };
+
+    RowIndex row = 0;
+    Kind kind = kConstant;
+    std::uint64_t value = 0;
+};
+
+struct Function {
+    std::string name;
+    std::vector<Instruction> code;
+    RowIndex rowCount = 0;
+    std::vector<Preset> presets;
+    std::vector<RowIndex> variables;  // the rows that a lane might read before it writes them
+    std::uint32_t localBytes = 0;
+    std::uint32_t slotBytes = 0;  // for the arguments and results of the calls that it makes
+    std::size_t slotCount = 0;    // its own results and parameters
+};
+
+// A shared array or a kernel parameter.
+struct Placement {
+    std::string name;
+    std::uint32_t offset = 0;
+    std::uint32_t size = 0;
+};
+
+struct Program {
+    std::deque<Function> functions;  // the kernel comes first
+    std::map<std::uint64_t, const Function*> functionAt;
+    std::vector<SourceLine> sites;
+    std::vector<bool> isUsersSite;
+
+    std::vector<Placement> parameters;
+    std::uint32_t parameterBytes = 0;
+    std::vector<Placement> sharedArrays;  // the first is dynamic shared memory, and lies last
+    std::uint32_t staticSharedBytes = 0;
+    std::uint64_t maxThreads = 0;  // from __launch_bounds__; 0 when there is none
+    bool usesHeap = false;
+
+    [[nodiscard]] const Function& kernel() const { return functions.front(); }
+};
+
+}  // namespace sim

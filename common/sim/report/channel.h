@@ -1,0 +1,23 @@
+// The pipe through which findings and counters leave the program as they arise, out of reach of
+// its stray writes. Each record is a line: a word, a space, and a JSON object.
+#pragma once
+
+#include <string>
+
+#include "sim/report/finding.h"
+
+namespace sim::channel {
+
+// Holds the number of the pipe's file descriptor. Without it, nothing is sent.
+inline constexpr const char* kVariable = "LAB_SIM_REPORT_FD";
+
+inline constexpr const char* kStart = "start";
+inline constexpr const char* kError = "error";
+inline constexpr const char* kWarning = "warning";
+inline constexpr const char* kUnsupported = "unsupported";  // a warning that leaves no verdict
+inline constexpr const char* kLaunch = "launch";
+inline constexpr const char* kEnd = "end";  // A report without it was cut short.
+
+std::string toJson(const Finding& finding);
+
+}  // namespace sim::channel

@@ -1,0 +1,58 @@
+#include "sim/report/counters.h"
+
+namespace sim {
+namespace {
+
+void add(GlobalTraffic& sum, const GlobalTraffic& later) {
+    sum.requests += later.requests;
+    sum.sectors += later.sectors;
+    sum.bytes += later.bytes;
+    if (sum.stride == 0) sum.stride = later.stride;
+}
+
+void add(SharedTraffic& sum, const SharedTraffic& later) {
+    sum.requests += later.requests;
+    sum.conflicts += later.conflicts;
+    if (sum.stride == 0) sum.stride = later.stride;
+}
+
+}  // namespace
+
+Counters& Counters::operator+=(const Counters& later) {
+    add(globalLoads, later.globalLoads);
+    add(globalStores, later.globalStores);
+    add(sharedLoads, later.sharedLoads);
+    add(sharedStores, later.sharedStores);
+    instructions += later.instructions;
+    branches += later.branches;
+    divergentBranches += later.divergentBranches;
+    barriers += later.barriers;
+    globalAtomics += later.globalAtomics;
+    sharedAtomics += later.sharedAtomics;
+    flops += later.flops;
+    return *this;
+}
+
+std::array<std::pair<std::string_view, std::uint64_t>, 17> Counters::named() const {
+    return {{
+        {"global_load_requests", globalLoads.requests},
+        {"global_load_sectors", globalLoads.sectors},
+        {"global_load_bytes", globalLoads.bytes},
+        {"global_store_requests", globalStores.requests},
+        {"global_store_sectors", globalStores.sectors},
+        {"global_store_bytes", globalStores.bytes},
+        {"shared_load_requests", sharedLoads.requests},
+        {"shared_load_conflicts", sharedLoads.conflicts},
+        {"shared_store_requests", sharedStores.requests},
+        {"shared_store_conflicts", sharedStores.conflicts},
+        {"instructions", instructions},
+        {"branches", branches},
+        {"divergent_branches", divergentBranches},
+        {"barriers", barriers},
+        {"global_atomics", globalAtomics},
+        {"shared_atomics", sharedAtomics},
+        {"flops", flops},
+    }};
+}
+
+}  // namespace sim

@@ -1,0 +1,45 @@
+// What a profiler would count, for one source line or one launch.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <utility>
+
+namespace sim {
+
+// Global loads, or global stores. A request is one instruction of one warp.
+struct GlobalTraffic {
+    std::uint64_t requests = 0;
+    std::uint64_t sectors = 0;  // of 32 bytes
+    std::uint64_t bytes = 0;    // that the lanes asked for, each counted once a request
+    std::int64_t stride = 0;    // between neighbouring lanes, in the first wasteful request
+};
+
+// Shared loads, or shared stores.
+struct SharedTraffic {
+    std::uint64_t requests = 0;
+    std::uint64_t conflicts = 0;  // extra passes over the 32 banks
+    std::int64_t stride = 0;      // between neighbouring lanes, in the first request with any
+};
+
+struct Counters {
+    GlobalTraffic globalLoads;
+    GlobalTraffic globalStores;
+    SharedTraffic sharedLoads;
+    SharedTraffic sharedStores;
+    std::uint64_t instructions = 0;       // a warp
+    std::uint64_t branches = 0;           // a warp, conditional ones
+    std::uint64_t divergentBranches = 0;  // those on which its lanes disagree
+    std::uint64_t barriers = 0;           // a block
+    std::uint64_t globalAtomics = 0;      // a thread
+    std::uint64_t sharedAtomics = 0;      // a thread
+    std::uint64_t flops = 0;              // a thread; a fused multiply-add is two
+
+    Counters& operator+=(const Counters& later);
+
+    // Under their names in JSON.
+    [[nodiscard]] std::array<std::pair<std::string_view, std::uint64_t>, 17> named() const;
+};
+
+}  // namespace sim

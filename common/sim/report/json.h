@@ -1,0 +1,28 @@
+// Writes the few JSON objects that the simulator sends out. It must build with no library.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sim {
+
+class JsonObject {
+public:
+    // Bytes that are not UTF-8, as from a source file in Latin-1, become U+FFFD.
+    JsonObject& text(std::string_view key, std::string_view value);
+    JsonObject& number(std::string_view key, std::uint64_t value);
+    // The items are JSON already.
+    JsonObject& array(std::string_view key, const std::vector<std::string>& items);
+
+    // On one line.
+    [[nodiscard]] std::string str() const { return "{" + members_ + "}"; }
+
+private:
+    JsonObject& add(std::string_view key, const std::string& json);
+
+    std::string members_;
+};
+
+}  // namespace sim

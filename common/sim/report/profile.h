@@ -1,0 +1,34 @@
+// A kernel's counters by source line, and what a student can learn from them.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "sim/report/counters.h"
+#include "sim/report/source.h"
+
+namespace sim {
+
+// Of one launch, or of all the launches of one kernel.
+struct Profile {
+    struct Advice {
+        SourceLine where;
+        std::string text;
+    };
+
+    std::string kernel;
+    std::uint64_t launches = 0;
+    std::uint64_t threads = 0;
+    std::map<SourceLine, Counters> lines;
+
+    Profile& operator+=(const Profile& later);
+    [[nodiscard]] Counters total() const;
+
+    // Only for lines of the user's that cost a good part of the whole.
+    [[nodiscard]] std::vector<Advice> advice() const;
+    [[nodiscard]] std::string table() const;
+};
+
+}  // namespace sim

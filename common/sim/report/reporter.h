@@ -1,0 +1,46 @@
+// Tells the student, on stderr, and whatever started the program, through the channel.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "sim/report/finding.h"
+#include "sim/report/profile.h"
+
+namespace sim {
+
+// The way a compiler shows an error, which editors can follow.
+void print(const Finding& finding);
+
+class Reporter {
+public:
+    Reporter();
+
+    // A finding of one kind at one line is shown once, however many launches repeat it.
+    void report(const Finding& finding);
+    // The sizes are x, y and z.
+    void report(const Profile& launch, const std::vector<std::uint32_t>& grid, const std::vector<std::uint32_t>& block);
+
+    // Shows the advice, and with LAB_SIM_COUNTERS=1 the counters, of the launches so far.
+    void summarize();
+    void close();
+
+    [[nodiscard]] int errors() const { return errors_; }
+    [[nodiscard]] int unsupported() const { return unsupported_; }
+
+private:
+    void send(const char* word, const std::string& json) const;
+
+    int channel_ = -1;
+    int owner_ = 0;  // A forked child has the same pipe, and must not end the report.
+    int errors_ = 0;
+    int unsupported_ = 0;
+    std::set<std::tuple<Kind, Severity, SourceLine, std::string>> shown_;
+    std::map<std::string, Profile> profiles_;
+};
+
+}  // namespace sim

@@ -1,0 +1,55 @@
+#include "sim/report/text.h"
+
+#include <cxxabi.h>
+
+#include <array>
+#include <charconv>
+#include <cstdlib>
+#include <memory>
+
+namespace sim {
+
+detail::Piece::Piece(std::string_view words) : text(words) {}
+detail::Piece::Piece(std::int64_t number) : text(std::to_string(number)) {}
+
+std::string detail::join(std::initializer_list<Piece> pieces) {
+    std::string text;
+    for (const Piece& piece : pieces) text += piece.text;
+    return text;
+}
+
+std::string hex(std::uint64_t value) {
+    std::array<char, 16> digits{};
+    char* end = std::to_chars(digits.data(), digits.data() + digits.size(), value, 16).ptr;
+    return "0x" + std::string(digits.data(), end);
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+    return concat(count, " ", noun, count == 1 ? "" : "s");
+}
+
+std::string plainName(const std::string& mangled) {
+    if (mangled.rfind("_Z", 0) != 0) return mangled;
+    const std::string symbol = mangled.substr(0, mangled.find('$'));
+    const std::unique_ptr<char, decltype(&std::free)> demangled(
+        abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), &std::free);
+    if (!demangled) return mangled;
+
+    // "void ns::sum<8>(float*)::tile" keeps what follows the last separator outside brackets.
+    std::string name;
+    int depth = 0;
+    for (const char c : std::string_view(demangled.get())) {
+        if (c == '(' || c == '<') {
+            ++depth;
+        } else if (c == ')' || c == '>') {
+            --depth;
+        } else if (depth == 0 && (c == ':' || c == ' ')) {
+            name.clear();
+        } else if (depth == 0) {
+            name += c;
+        }
+    }
+    return name.empty() ? mangled : name;
+}
+
+}  // namespace sim

@@ -1,0 +1,41 @@
+// Small helpers for wording messages.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace sim {
+
+namespace detail {
+
+// One argument of concat(), already turned into text.
+struct Piece {
+    Piece(std::string_view words);  // NOLINT(google-explicit-constructor)
+    Piece(std::int64_t number);     // NOLINT(google-explicit-constructor)
+    std::string text;
+};
+
+template <typename T>
+using PieceOf = std::conditional_t<std::is_integral_v<T>, std::int64_t, std::string_view>;
+
+std::string join(std::initializer_list<Piece> pieces);
+
+}  // namespace detail
+
+// Joins strings and whole numbers.
+template <typename... Parts>
+std::string concat(const Parts&... parts) {
+    return detail::join({static_cast<detail::PieceOf<Parts>>(parts)...});
+}
+
+std::string hex(std::uint64_t value);
+
+// "1 byte", "4 bytes".
+std::string counted(std::uint64_t count, std::string_view noun);
+
+// The name as the programmer wrote it, without namespaces, parameters or the enclosing function.
+std::string plainName(const std::string& mangled);
+
+}  // namespace sim

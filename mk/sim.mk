@@ -1,0 +1,52 @@
+# The simulator, and `make sim`.
+#
+#   SIM_DIR    first in LD_LIBRARY_PATH, this folder's libcudart replaces the toolkit's
+#   SIM_LIB    that library
+#   SIM_RUN    runs a program on it and gathers the report
+
+SIM_DIR := $(BUILD)/sim
+SIM_NAME := libcudart.so.$(CUDA_MAJOR)
+SIM_LIB := $(SIM_DIR)/$(SIM_NAME)
+SIM_RUN := $(SIM_DIR)/simrun
+
+sim_objects = $(call objects,$(call files_under,$(addprefix common/sim/,$1),*.cpp))
+SIM_CORE_OBJECTS := $(call sim_objects,ptx exec checks report)
+SIM_OBJECTS := $(SIM_CORE_OBJECTS) $(call sim_objects,cudart) $(SIM_DIR)/missing.o
+
+# Arithmetic must round exactly as written.
+$(BUILD)/obj/common/sim/%.o: CXXFLAGS += -fPIC -fno-semantic-interposition -ftree-vectorize \
+    -ffp-contract=off -fno-math-errno
+$(BUILD)/obj/common/sim/cudart/context.o: CPPFLAGS += -DTOOLKIT_CUDART=\"$(CUDART)\"
+
+# Every function of the real library gets a weak stand-in that reports it as unsupported.
+$(SIM_DIR)/missing.o: $(CONFIG_STAMP)
+	@mkdir -p $(@D)
+	$(Q)nm -D --defined-only $(CUDART) | awk 'BEGIN { print "extern \"C\" int simMissingFunction(const char*);" } \
+	    $$2 == "T" { sub(/@.*/, "", $$3); printf "extern \"C\" [[gnu::weak]] int %s() { return simMissingFunction(__func__); }\n", $$3 }' \
+	    | $(CXX) -fPIC -x c++ -c - -o $@
+
+# Programs ask for the runtime's symbols by version, and nothing else is exported.
+$(SIM_LIB): $(SIM_OBJECTS)
+	$(Q)echo '$(SIM_NAME) { global: cuda*; __cuda*; labSim*; local: *; };' >$@.symbols
+	$(call step,link,$@)$(CXX) -shared $^ -Wl,-soname,$(SIM_NAME),--version-script,$@.symbols,-z,defs \
+	    -ldl -pthread -o $@
+
+$(SIM_RUN): $(call sim_objects,run report) | $(SIM_LIB)
+	$(call step,link,$@)$(CXX) $^ -ldl -pthread -o $@
+
+ifeq ($(GOAL)$(SRC),sim)
+$(error make sim needs a program to run. Try make sim SRC=file.cu)
+endif
+
+# Make cannot follow a file of any name, nor what it includes, so SRC= is always compiled.
+$(SIM_DIR)/program.o: FORCE
+	$(call compile_src,-c --extended-lambda)
+
+$(SIM_DIR)/program: $(SIM_DIR)/program.o
+	$(call link)
+
+SIM_JSON := $(call option,JSON)
+
+.PHONY: sim
+sim: $(SIM_DIR)/program $(SIM_RUN) ## run SRC=file.cu on the simulator; takes ARGS= and JSON=file
+	$(Q)$(SIM_RUN) $(if $(SIM_JSON),--json $(call quote,$(SIM_JSON))) $< $(call option,ARGS)
