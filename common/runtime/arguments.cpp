@@ -2,11 +2,13 @@
 
 #include <getopt.h>
 
-#include <cctype>
 #include <charconv>
 
 namespace course {
 namespace {
+
+// Past every letter, so that a rejected long option can be told from a short one.
+enum LongOption { kHelp = 256, kForce };
 
 std::string sizeRule() {
     return "a whole number from 1 to " + std::to_string(kMaxVectorElements);
@@ -14,19 +16,19 @@ std::string sizeRule() {
 
 // Explains the option that getopt_long has just rejected. `word` is the last one that it finished.
 std::string describeBadOption(const std::string& word) {
-    if (std::isdigit(static_cast<unsigned char>(optopt)) != 0) {
+    const bool isLong = optopt == 0 || optopt >= kHelp;
+    if (optopt >= '0' && optopt <= '9') {
         return "A negative number is not allowed. A size is " + sizeRule() + ".";
     }
-    const bool isLong = optopt == 0 || word.rfind("--", 0) == 0;
     return "Unknown option " + (isLong ? word : std::string{'-', static_cast<char>(optopt)}) + ".";
 }
 
 }  // namespace
 
 Arguments parseArguments(int argc, char** argv, bool takesForce) {
-    std::vector<option> options = {{"help", no_argument, nullptr, 'h'}};
+    std::vector<option> options = {{"help", no_argument, nullptr, kHelp}};
     if (takesForce) {
-        options.push_back({"force", no_argument, nullptr, 'f'});
+        options.push_back({"force", no_argument, nullptr, kForce});
     }
     options.push_back({});
 
@@ -35,11 +37,11 @@ Arguments parseArguments(int argc, char** argv, bool takesForce) {
     opterr = 0;
 
     Arguments arguments;
-    int letter = 0;
-    while ((letter = getopt_long(argc, words.data(), "h", options.data(), nullptr)) != -1) {
-        if (letter == 'h') {
+    int code = 0;
+    while ((code = getopt_long(argc, words.data(), "h", options.data(), nullptr)) != -1) {
+        if (code == 'h' || code == kHelp) {
             arguments.help = true;
-        } else if (letter == 'f') {
+        } else if (code == kForce) {
             arguments.force = true;
         } else {
             throw UsageError(describeBadOption(words[optind - 1]));

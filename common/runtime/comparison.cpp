@@ -12,20 +12,10 @@ namespace {
 
 constexpr std::size_t kMismatchesShown = 5;
 
-bool matches(double expected, float actual, double allowed) {
-    if (std::isnan(expected)) {
-        return std::isnan(actual) && !isPoison(actual);
-    }
-    if (std::isinf(expected)) {
-        return actual == expected;
-    }
-    // Any comparison with a NaN is false, so ask whether the value is near, not whether it is far.
-    return std::abs(actual - expected) <= allowed;
-}
-
 void add(Comparison& comparison, double expected, float actual, double allowed) {
     const std::size_t index = comparison.count++;
-    if (matches(expected, actual, allowed)) {
+    // Any comparison with a NaN is false, so ask whether the value is near, not whether it is far.
+    if (std::abs(actual - expected) <= allowed) {
         return;
     }
     ++comparison.wrong;
@@ -33,8 +23,7 @@ void add(Comparison& comparison, double expected, float actual, double allowed) 
         ++comparison.unwritten;
     }
     if (comparison.firstMismatches.size() < kMismatchesShown) {
-        comparison.firstMismatches.push_back(
-            {index, expected, actual, std::isfinite(expected) ? allowed : 0});
+        comparison.firstMismatches.push_back({index, expected, actual, allowed});
     }
 }
 

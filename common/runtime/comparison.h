@@ -26,7 +26,7 @@ struct Comparison {
     bool nothingWritten() const { return unwritten == count; }
 };
 
-// A NaN or an infinity is right only where gold has the same, and there nothing else is.
+// Gold must be finite, so a NaN or an infinity in `actual` is always wrong.
 Comparison compare(const std::vector<float>& actual, const std::vector<double>& gold,
                    const std::vector<double>& magnitudes, const Tolerance& tolerance);
 

@@ -51,7 +51,7 @@ void guardAgainstCrashes() {
     stack.ss_size = handlerStack.size();
     sigaltstack(&stack, nullptr);
 
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_handler = onCrash;
     action.sa_flags = SA_ONSTACK;
     for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGABRT, SIGILL, SIGTRAP}) {

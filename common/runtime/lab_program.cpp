@@ -93,7 +93,8 @@ int test(const LabInfo& info, LabProgram& program) {
     if (!passed) {
         reportOpenTodos(info);
     }
-    std::puts(passed ? "Test PASSED" : "Test FAILED");
+    // The verdict gets a line of its own even if the submission left one unfinished.
+    std::puts(passed ? "\nTest PASSED" : "\nTest FAILED");
     return passed ? kExitPassed : kExitFailed;
 }
 

@@ -52,12 +52,12 @@ Matrix viewOf(course::HostMatrix& matrix) {
     return {matrix.height, matrix.width, matrix.elements.data()};
 }
 
-// Where finite terms are too large for float, an infinity or a NaN is not the kernel's fault.
+// Where the terms are too large for float, an infinity or a NaN is not the kernel's fault.
 void refuseOverflow(const course::HostMatrix& p, const std::vector<double>& magnitudes,
                     const course::Tolerance& tolerance) {
     for (std::size_t i = 0; i < magnitudes.size(); ++i) {
         const float value = p.elements[i];
-        if (!std::isfinite(value) && !course::isPoison(value) && std::isfinite(magnitudes[i]) &&
+        if (!std::isfinite(value) && !course::isPoison(value) &&
             tolerance.mayOverflow(magnitudes[i])) {
             throw course::InputError("The product overflows at P[" + std::to_string(i / p.width) +
                                      "][" + std::to_string(i % p.width) +

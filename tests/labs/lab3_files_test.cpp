@@ -47,7 +47,7 @@ TEST_CASE_METHOD(Folder, "With three files, lab 3 writes the product", "[labs]")
     const std::string name = "it's $P 1.txt";
     write(name, "an earlier product\n");
     test::checkPassed(lab3({"M.txt", "N.txt", name}));
-    CHECK(read(name) == "58 65.5\n139 157\n");
+    CHECK(read(name) == "58.0 65.5\n139.0 157.0\n");
 }
 
 TEST_CASE_METHOD(Folder, "Lab 3 multiplies the samples", "[labs]") {
@@ -90,6 +90,8 @@ TEST_CASE_METHOD(Folder, "A failed run of lab 3 writes nothing", "[labs]") {
 TEST_CASE_METHOD(Folder, "Lab 3 refuses bad files, and writes nothing", "[labs]") {
     write("bad.txt", "1 2 3\n4 five 6\n");
     test::checkRefused(lab3({"bad.txt", "N.txt", "P.txt"}), "five");
+    write("bad.txt", "1 2 3\n4 nan 6\n");
+    test::checkRefused(lab3({"bad.txt", "N.txt", "P.txt"}), "nan");
     test::checkRefused(lab3({"M.txt", "absent.txt", "P.txt"}), "absent.txt");
     test::checkRefused(lab3({"N.txt", "N.txt", "P.txt"}), "N.txt");
     CHECK(fileCount() == 3);
@@ -101,13 +103,6 @@ TEST_CASE_METHOD(Folder, "Lab 3 blames overflow on the inputs, when it happens",
     test::checkPassed(lab3({"huge.txt", "one.txt"}));
     test::checkRefused(lab3({"huge.txt", "huge.txt"}), "overflows at P[0][0]");
     test::checkFailed(lab3({"huge.txt", "huge.txt"}, "skeleton"), "TODO 1");
-}
-
-TEST_CASE_METHOD(Folder, "Lab 3 carries inf and nan through", "[labs]") {
-    write("odd.txt", "1 2 3\n-inf 5 6\n7 nan 9\n");
-    test::checkPassed(lab3({"odd.txt", "N.txt", "P.txt"}));
-    CHECK_THAT(read("P.txt"),
-               ContainsSubstring("58 65.5\n-inf -inf\n") && ContainsSubstring("nan"));
 }
 
 TEST_CASE_METHOD(Folder, "Lab 3 passes cancellation and underflow, with a note", "[labs]") {

@@ -107,7 +107,7 @@ TEST_CASE("Every skeleton fails, and says briefly where to start", "[labs][skele
         CAPTURE(lab.name);
         const test::Outcome outcome = test::runLab(lab.name + "/skeleton");
         test::checkFailed(outcome, "make " + lab.name + " SOLUTION=1 && ./" + lab.name);
-        CHECK(std::count(outcome.out.begin(), outcome.out.end(), '\n') <= 12);
+        CHECK(std::count(outcome.out.begin(), outcome.out.end(), '\n') <= 13);
         CHECK_THAT(outcome.out, !ContainsSubstring("nan"));
 
         REQUIRE_THAT(outcome.out, ContainsSubstring("Start with TODO 1 at "));

@@ -40,3 +40,14 @@ TEST_CASE("Wrong values are shown by row and column", "[labs][submissions]") {
     test::checkFailed(outcome, "Wrong values in P: 16 of 256\n  P[15][0]: expected ");
     CHECK_THAT(outcome.out, ContainsSubstring("never written") && ContainsSubstring("and 11 more"));
 }
+
+TEST_CASE("A simulator's error fails a run whose values are right", "[labs][submissions]") {
+    const auto outcome = test::runLab("lab1/missing_barrier", {"100"}, test::withDevice("sim"));
+    test::checkFailed(outcome, "The simulator found");
+    CHECK_THAT(outcome.out, ContainsSubstring("Running again") && !ContainsSubstring("Wrong"));
+}
+
+TEST_CASE("What the simulator cannot run is called its limit", "[labs][submissions]") {
+    const auto outcome = test::runLab("lab0/reads_gpu_counter", {}, test::withDevice("sim"));
+    test::checkFailed(outcome, "the simulator's limit, not your mistake: try it on a GPU");
+}

@@ -24,19 +24,6 @@ TEST_CASE("NaN and infinity never pass where gold is finite", "[runtime][compari
     }
 }
 
-TEST_CASE("Where gold is not finite, only the same passes", "[runtime][comparison]") {
-    const auto passes = [](float actual, double gold) {
-        return compare({actual}, {gold}, {std::abs(gold)}, Tolerance(2)).passed();
-    };
-    CHECK(passes(NAN, NAN));
-    CHECK(passes(-INFINITY, -INFINITY));
-    CHECK_FALSE(passes(1, NAN));
-    CHECK_FALSE(passes(course::poisonedFloats(1)[0], NAN));
-    CHECK_FALSE(passes(1, INFINITY));
-    CHECK_FALSE(passes(NAN, INFINITY));
-    CHECK_FALSE(passes(-INFINITY, INFINITY));
-}
-
 TEST_CASE("An exact comparison allows nothing", "[runtime][comparison]") {
     CHECK(compareExactly({16777216, -0.0F}, {16777216, 0}).passed());
     CHECK_FALSE(compareExactly({16777215}, {16777216}).passed());

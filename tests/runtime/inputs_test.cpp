@@ -6,7 +6,7 @@
 TEST_CASE("Fractions come from the engine that the standard fixes", "[runtime][inputs]") {
     // The C++ standard gives 4123659995 as the 10,000th output of mt19937 from seed 5489.
     const std::vector<float> values = course::randomFractions(10000, 5489);
-    CHECK(values.back() * 0x1p24F == 4123659995U / 256);
+    CHECK(static_cast<unsigned>(values.back() * 0x1p24F) == 4123659995U >> 8);
     CHECK(*std::min_element(values.begin(), values.end()) >= 0);
     CHECK(*std::max_element(values.begin(), values.end()) < 1);
     CHECK(course::randomFractions(4, 1) != course::randomFractions(4, 2));
