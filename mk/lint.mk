@@ -52,9 +52,15 @@ $(Q)$(CXX) $(CPPFLAGS) $(CUDA_CPPFLAGS) -std=c++17 -x c++ -MM -MG -MP -MT $@ -MF
 endef
 compile_cpp = $(call tidy,$(CXXFLAGS))
 compile_cu = $(call tidy,-std=c++17 -Wall -x cuda --cuda-host-only -nocudalib \
-    --cuda-path=$(CUDA_ROOT) -Wno-unknown-cuda-version)
+    --cuda-path=$(CUDA_ROOT) -Wno-unknown-cuda-version -idirafter $(dir $(CURAND_STAND_IN)))
 
-$(TIDY_STAMPS): .clang-tidy $(call files_under,$(LINT_FOLDERS),.clang-tidy) | need-clang-tidy
+# clang includes this header of cuRAND in every CUDA file, but a small toolkit has no cuRAND.
+CURAND_STAND_IN := $(BUILD)/include/curand_mtgp32_kernel.h
+$(CURAND_STAND_IN):
+	@mkdir -p $(@D) && touch $@
+
+$(TIDY_STAMPS): .clang-tidy $(call files_under,$(LINT_FOLDERS),.clang-tidy) \
+    | need-clang-tidy $(CURAND_STAND_IN)
 $(call objects,$(ABOUT_SOURCE)): CPPFLAGS += $(call about_macros,$(ABOUT_SOURCE))
 
 endif

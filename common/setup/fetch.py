@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import configparser
 import fcntl
 import importlib.util
@@ -39,7 +38,7 @@ def fetch(name: str) -> Path:
         return folder
     from_conda = "conda" in PACKAGES[name]
     if from_conda:
-        sys.path.insert(0, str(fetch("rattler")))
+        fetch("rattler")
     TOOLS.mkdir(exist_ok=True)
     with (TOOLS / ".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -58,7 +57,7 @@ def install(name: str, folder: Path, source: str) -> None:
         if source == "PyPI":
             install_from_pypi(pins(name).split(), folder)
         else:
-            asyncio.run(install_from_conda(pins(name).split(), folder))
+            install_from_conda(pins(name).split(), folder)
     except SetupError as error:
         shutil.rmtree(folder, ignore_errors=True)
         raise SetupError(
@@ -69,20 +68,12 @@ def install(name: str, folder: Path, source: str) -> None:
     receipt(name).write_text(pins(name))
 
 
-async def install_from_conda(specs: list[str], folder: Path) -> None:
-    import rattler  # Importable only once it has been fetched.
-
-    cache = TOOLS.resolve() / ".cache"
-    try:
-        records = await rattler.solve(
-            ["conda-forge"],
-            specs,
-            gateway=rattler.Gateway(cache_dir=cache / "index"),
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
-        await rattler.install(records, folder.resolve(), cache / "packages", show_progress=False)
-    except Exception as error:  # rattler's exceptions have no other base in common.
-        raise SetupError(str(error)) from error
+def install_from_conda(specs: list[str], folder: Path) -> None:
+    script = Path(__file__).with_name("conda_install.py")
+    paths = [script, TOOLS / "rattler", TOOLS / ".cache", folder]
+    succeeded, output = run([sys.executable, *map(str, paths), *specs])
+    if not succeeded:
+        raise SetupError(output)
 
 
 def install_from_pypi(specs: list[str], folder: Path) -> None:
