@@ -1,0 +1,29 @@
+# What the simulator's tests need, and `make hardware`, which holds it to a real GPU.
+
+# Whole programs, each with many cases.
+SIM_TEST_SOURCES := $(wildcard tests/sim/programs/*.cu)
+SIM_TEST_PROGRAMS := $(SIM_TEST_SOURCES:tests/sim/%.cu=$(SIM_DIR)/%)
+
+$(call objects,$(SIM_TEST_SOURCES)): NVCCFLAGS += --extended-lambda
+$(SIM_TEST_PROGRAMS): $(SIM_DIR)/%: $(BUILD)/obj/tests/sim/%.cu.o
+	$(call link)
+
+HARDWARE_DIR := $(BUILD)/hardware
+
+$(HARDWARE_DIR)/probe: $(call objects,$(wildcard $(addprefix tests/hardware/probe/*.,cpp cu)))
+	$(call link)
+$(HARDWARE_DIR)/patterns: $(call objects,tests/hardware/patterns.cu)
+	$(call link)
+
+SIM_TEST_OBJECTS := $(call objects,$(wildcard tests/sim/*_test.cpp tests/hardware/*_test.cpp))
+$(SIM_TEST_OBJECTS): CPPFLAGS += $(JSON_CPPFLAGS)
+$(SIM_TEST_OBJECTS): | need-json
+
+TEST_OBJECTS += $(SIM_CORE_OBJECTS)
+TEST_PREREQUISITES += $(SIM_RUN) $(SIM_TEST_PROGRAMS) $(HARDWARE_DIR)/probe $(HARDWARE_DIR)/patterns
+
+.PHONY: hardware
+hardware: $(BUILD)/run_tests $(SIM_RUN) $(HARDWARE_DIR)/probe $(HARDWARE_DIR)/patterns ## compare the simulator with this GPU; RECORD=1 keeps its answers
+	$(Q)sh tests/hardware/record.sh $(HARDWARE_DIR) $(NVCC)
+	$(if $(call option,RECORD),$(call step,record,data/hardware)cp $(HARDWARE_DIR)/record/* data/hardware)
+	$(Q)HARDWARE_ANSWERS=$(HARDWARE_DIR) $(BUILD)/run_tests '[hardware]'

@@ -1,0 +1,40 @@
+#!/bin/sh
+# Usage: record.sh FOLDER NVCC
+#
+# Runs FOLDER/probe and FOLDER/patterns on the GPU. Writes all their answers into FOLDER, and into
+# FOLDER/record the short form that data/hardware keeps.
+set -eu
+folder=$1 nvcc=$2
+
+gpu=$(nvidia-smi --query-gpu=name,driver_version --format=csv,noheader --id=0 2>/dev/null) || {
+    echo 'make hardware needs an NVIDIA GPU, and this machine shows none. make test compares the' \
+        'simulator with the answers in data/hardware.' >&2
+    exit 2
+}
+command -v ncu >/dev/null || {
+    echo 'make hardware needs Nsight Compute, and ncu is not on the PATH.' >&2
+    exit 2
+}
+origin="# make hardware RECORD=1, on $gpu, with nvcc $("$nvcc" --version | sed -n 's/.*, V//p')"
+
+mkdir -p "$folder/record"
+echo "$origin" | tee "$folder/answers.txt" "$folder/record/answers.txt" >"$folder/counters.txt"
+"$folder/probe" >>"$folder/answers.txt"
+"$folder/probe" --brief >>"$folder/record/answers.txt"
+
+metrics="l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum
+l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum
+l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum
+l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_ld.sum
+l1tex__data_bank_conflicts_pipe_lsu_mem_shared_op_st.sum"
+ncu --clock-control none --print-units base --metrics "$(echo "$metrics" | paste -sd ,)" \
+    --log-file "$folder/ncu.log" "$folder/patterns" >"$folder/names.txt"
+
+# A line for each launch: its name, a tab, and the metrics in the order above.
+echo "$metrics" | sed 's/^/# /' >>"$folder/counters.txt"
+for metric in $metrics; do
+    awk -v metric="$metric" '$1 == metric { gsub(/,/, "", $NF); print $NF }' "$folder/ncu.log" \
+        >"$folder/$metric"
+done
+(cd "$folder" && paste -d '\t    ' names.txt $metrics >>counters.txt && rm $metrics)
+cp "$folder/counters.txt" "$folder/record"
