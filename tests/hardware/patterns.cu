@@ -74,13 +74,16 @@ __global__ void naiveProduct(const float* in, float* out, int size, bool isCoale
 
 __global__ void stageAsynchronously(const float* in, float* out, int stride) {
     __shared__ float staged[kElements];
-    __pipeline_memcpy_async(&staged[threadIdx.x * stride], in + threadIdx.x * stride, sizeof(float));
+    __pipeline_memcpy_async(&staged[threadIdx.x * stride], in + threadIdx.x * stride,
+                            sizeof(float));
     __pipeline_commit();
     __pipeline_wait_prior(0);
     out[threadIdx.x] = staged[threadIdx.x * stride];
 }
 
-__global__ void addAtomically(float* out, int stride) { atomicAdd(out + threadIdx.x * stride, 1.0F); }
+__global__ void addAtomically(float* out, int stride) {
+    atomicAdd(out + threadIdx.x * stride, 1.0F);
+}
 
 void* input = nullptr;
 void* output = nullptr;
@@ -95,7 +98,8 @@ void launchBoth(const std::string& name, const Pattern& pattern, bool withGlobal
     sharedPattern<<<1, 32>>>(pattern, static_cast<T*>(input), static_cast<T*>(output));
 }
 
-void launchEachSize(const std::string& name, const std::function<int(int)>& element, bool isRandom = false) {
+void launchEachSize(const std::string& name, const std::function<int(int)>& element,
+                    bool isRandom = false) {
     Pattern pattern{};
     for (int lane = 0; lane < 32; ++lane) {
         pattern.element[lane] = element(lane);
@@ -117,14 +121,16 @@ void launchPatterns() {
     launchEachSize("in pairs", [](int lane) { return lane / 2; });
     launchEachSize("in pairs, stride 2", [](int lane) { return lane / 2 * 2; });
     launchEachSize("in alternate pairs", [](int lane) { return lane / 4 * 2 + lane % 2; });
-    launchEachSize("in alternate pairs, stride 4", [](int lane) { return (lane / 4 * 2 + lane % 2) * 4; });
+    launchEachSize("in alternate pairs, stride 4",
+                   [](int lane) { return (lane / 4 * 2 + lane % 2) * 4; });
     launchEachSize("in eights, stride 16", [](int lane) { return lane / 8 * 16; });
     launchEachSize("repeating every 8", [](int lane) { return lane % 8; });
     launchEachSize("repeating every 16", [](int lane) { return lane % 16; });
     launchEachSize("two rows of 16", [](int lane) { return lane / 16 * 64 + lane % 16; });
     launchEachSize("lower half only", [](int lane) { return lane < 16 ? lane * 2 : kIdle; });
     launchEachSize("even lanes only", [](int lane) { return lane % 2 == 0 ? lane : kIdle; });
-    launchEachSize("two lanes far apart", [](int lane) { return lane % 20 == 0 ? lane / 20 * 32 : kIdle; });
+    launchEachSize("two lanes far apart",
+                   [](int lane) { return lane % 20 == 0 ? lane / 20 * 32 : kIdle; });
 
     std::mt19937 random(1);
     for (int i = 0; i < 24; ++i) {
@@ -136,7 +142,9 @@ void launchPatterns() {
             element = static_cast<int>(random() % range);
         }
         const unsigned idle = i < 12 ? 0 : random();
-        const auto element = [&](int lane) { return (idle >> lane & 1U) != 0 ? kIdle : elements[lane & ~shared]; };
+        const auto element = [&](int lane) {
+            return (idle >> lane & 1U) != 0 ? kIdle : elements[lane & ~shared];
+        };
         launchEachSize("random " + std::to_string(i), element, true);
     }
 }

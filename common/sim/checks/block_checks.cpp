@@ -31,7 +31,8 @@ public:
 
     void onRequest(const Step& step, Space space, Access::Kind kind, std::uint32_t size,
                    LaneMask lanes, const Row& addresses) override {
-        countRequest(space, kind, size, lanes, addresses, countersAt(step.warp.site(step.instruction)));
+        countRequest(space, kind, size, lanes, addresses,
+                     countersAt(step.warp.site(step.instruction)));
     }
 
     void onAccess(const Step& step, const Access& access) override {

@@ -19,12 +19,14 @@ void explainNowhere(const StrayAccess& stray, Finding& finding) {
     constexpr std::uint64_t kNearNull = 1U << 20;
     if (stray.address < kNearNull) {
         finding.what += "through a null pointer.";
-        finding.advice = "Pass the kernel a pointer that cudaMalloc has filled in, and check that "
-                         "cudaMalloc succeeded.";
+        finding.advice =
+            "Pass the kernel a pointer that cudaMalloc has filled in, and check that "
+            "cudaMalloc succeeded.";
     } else if (isHostAddress(stray.address)) {
         finding.what += "through a pointer to host memory, which a kernel cannot reach.";
-        finding.advice = "Allocate device memory with cudaMalloc, copy the data there, and pass the "
-                         "kernel that pointer.";
+        finding.advice =
+            "Allocate device memory with cudaMalloc, copy the data there, and pass the "
+            "kernel that pointer.";
     } else {
         finding.what += "at an address far from any array.";
         finding.advice = "Check the index for overflow, and that the pointer is a device pointer.";
@@ -35,25 +37,31 @@ void explainOutside(const Step& step, const StrayAccess& stray, Finding& finding
     const Region& region = *stray.region;
     const unsigned element = step.instruction.modifiers.type.bytes();
     // Of a vector that starts inside, name the first element that does not.
-    const std::uint64_t inside = region.contains(stray.address) ? region.address + region.size - stray.address : 0;
-    const auto offset = static_cast<std::int64_t>(stray.address + inside / element * element - region.address);
+    const std::uint64_t inside =
+        region.contains(stray.address) ? region.address + region.size - stray.address : 0;
+    const auto offset =
+        static_cast<std::int64_t>(stray.address + inside / element * element - region.address);
     const bool isWholeElements = region.size % element == 0 && region.space != Space::kLocal;
-    finding.what += concat(describePlace(region, offset, element), ", which holds ",
-                           isWholeElements ? counted(region.size / element, "element")
-                                           : counted(region.size, "byte"), ".");
+    finding.what += concat(
+        describePlace(region, offset, element), ", which holds ",
+        isWholeElements ? counted(region.size / element, "element") : counted(region.size, "byte"),
+        ".");
 
     if (&region == step.warp.block().sharedArrays().data()) {
-        finding.advice = concat("The launch gives it ", counted(region.size, "byte"),
-                                ": pass its size in bytes, not elements, as the third value in <<< >>>.");
+        finding.advice =
+            concat("The launch gives it ", counted(region.size, "byte"),
+                   ": pass its size in bytes, not elements, as the third value in <<< >>>.");
     } else if (region.space == Space::kShared) {
-        finding.advice = "Check the index against the array's size, and that size against the block's.";
+        finding.advice =
+            "Check the index against the array's size, and that size against the block's.";
     } else if (region.space != Space::kGlobal) {
         finding.advice = "Check the index against the array's size.";
     } else if (inside > 0 && stray.size > element) {
         finding.advice = "A vector access needs all its elements in range: do the last few singly.";
     } else {
-        finding.advice = "Guard the access, as in if (i < n), check how the index is worked out, and "
-                         "check that the buffer's size was given in bytes.";
+        finding.advice =
+            "Guard the access, as in if (i < n), check how the index is worked out, and "
+            "check that the buffer's size was given in bytes.";
     }
 }
 
@@ -67,15 +75,19 @@ void explain(const Step& step, const StrayAccess& stray, Finding& finding) {
     if (stray.cause == StrayAccess::kOutside) {
         explainOutside(step, stray, finding);
     } else if (stray.cause == StrayAccess::kMisaligned) {
-        finding.what += concat(counted(stray.size, "byte"), " at byte ",
-                               static_cast<std::int64_t>(stray.address - region.address), " of ",
-                               finding.memory, ", and that address is no multiple of ", stray.size, ".");
-        finding.advice = "Cast to a wider type, such as float4, only where the address is a multiple "
-                         "of its size; a row of odd length breaks that for the next row.";
+        finding.what +=
+            concat(counted(stray.size, "byte"), " at byte ",
+                   static_cast<std::int64_t>(stray.address - region.address), " of ",
+                   finding.memory, ", and that address is no multiple of ", stray.size, ".");
+        finding.advice =
+            "Cast to a wider type, such as float4, only where the address is a multiple "
+            "of its size; a row of odd length breaks that for the next row.";
     } else if (stray.cause == StrayAccess::kFreed) {
         const SourceLine freedAt = static_cast<const Allocation&>(region).freedAt.userLine();
-        finding.what += finding.memory + (freedAt.isUsers() ? ", which was freed at " + freedAt.brief()
-                                                            : ", which has been freed") + ".";
+        finding.what += finding.memory +
+                        (freedAt.isUsers() ? ", which was freed at " + freedAt.brief()
+                                           : ", which has been freed") +
+                        ".";
         finding.advice = "Free a buffer only after the last kernel that uses it.";
     } else {
         finding.what += finding.memory + ", which a kernel may only read.";
@@ -88,7 +100,8 @@ void explain(const Step& step, const StrayAccess& stray, Finding& finding) {
 void reportStrayAccess(const Step& step, const StrayAccess& stray) {
     const Block& block = step.warp.block();
     const std::uint32_t site = step.warp.site(step.instruction);
-    const Kind kind = stray.cause == StrayAccess::kMisaligned ? Kind::kMisaligned : Kind::kOutOfBounds;
+    const Kind kind =
+        stray.cause == StrayAccess::kMisaligned ? Kind::kMisaligned : Kind::kOutOfBounds;
     block.results().findings.add({kind, site}, 1, [&](Finding& finding) {
         finding.where = block.program().sites[site];
         finding.what = concat(capitalized(block.nameThread(step.warp.thread(stray.lane))), " ",

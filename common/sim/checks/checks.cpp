@@ -7,7 +7,8 @@
 namespace sim {
 namespace {
 
-Finding raceBetween(const Racer& blamed, const Racer& other, const Allocation& allocation, std::uint64_t offset) {
+Finding raceBetween(const Racer& blamed, const Racer& other, const Allocation& allocation,
+                    std::uint64_t offset) {
     Finding finding;
     finding.kind = Kind::kRace;
     describeRace(blamed, other, allocation, offset, 0, finding);
@@ -20,13 +21,15 @@ Results Checks::run(Launch& launch, const Operation& operation) {
     LaunchState state{timeline, operation, shadows_, {}};
     for (const RangeUse& use : unawaitedUses()) {
         const Operation* other = timeline.overlapping(use.serial);
-        if (other != nullptr && other->program == nullptr) state.overlappingCopies.push_back(use);
+        if (other != nullptr && other->program == nullptr)
+            state.overlappingCopies.push_back(use);
     }
     // Every shadow must exist before the workers start.
     launch.memory->forEachLive([this](const Allocation& allocation) { shadows_.of(allocation); });
     launch.makeObserver = [&state](Block& block) { return makeBlockChecks(block, state); };
     Results results = sim::run(launch);
-    for (const RangeUse& use : state.hostVisibleUses) remember(use);
+    for (const RangeUse& use : state.hostVisibleUses)
+        remember(use);
     return results;
 }
 
@@ -37,21 +40,25 @@ std::optional<Finding> Checks::onCopy(const Operation& operation, const Rectangl
         const bool writes = side == &destination;
         for (std::uint64_t row = 0; row < side->rows && side->allocation != nullptr; ++row) {
             const std::uint64_t begin = side->offset + row * side->pitch;
-            const RangeUse use{side->allocation, begin, begin + side->width, writes, operation.stream, operation.last};
+            const RangeUse use{side->allocation, begin,         begin + side->width, writes,
+                               operation.stream, operation.last};
             if (!race && timeline.floor() < operation.first) {
                 if (const std::optional<Clash> clash = findClash(use, &Timeline::overlapping)) {
-                    race = raceBetween({&operation, writes ? Access::kWrite : Access::kRead}, clash->other,
-                                       *side->allocation, clash->offset);
+                    race = raceBetween({&operation, writes ? Access::kWrite : Access::kRead},
+                                       clash->other, *side->allocation, clash->offset);
                 }
             }
             // Of a copy with gaps between its rows, later operations are checked against the first.
-            if (row == 0) remember(use);
-            if (!writes) continue;
+            if (row == 0)
+                remember(use);
+            if (!writes)
+                continue;
             Shadow& shadow = shadows_.of(*side->allocation);
             if (source.allocation == nullptr) {
                 shadow.markWritten(begin, side->width);
             } else {
-                shadow.copyWritten(begin, shadows_.of(*source.allocation), source.offset + row * source.pitch, side->width);
+                shadow.copyWritten(begin, shadows_.of(*source.allocation),
+                                   source.offset + row * source.pitch, side->width);
             }
         }
     }
@@ -60,47 +67,59 @@ std::optional<Finding> Checks::onCopy(const Operation& operation, const Rectangl
 
 void Checks::onFree(const Allocation& allocation) {
     shadows_.forget(allocation);
-    const auto isOfIt = [&allocation](const RangeUse& use) { return use.allocation == &allocation; };
+    const auto isOfIt = [&allocation](const RangeUse& use) {
+        return use.allocation == &allocation;
+    };
     uses_.erase(std::remove_if(uses_.begin(), uses_.end(), isOfIt), uses_.end());
 }
 
-std::optional<Finding> Checks::onHostAccess(const Allocation& allocation, std::uint64_t offset, bool writes,
-                                            const CallStack& at) {
-    const std::optional<Clash> clash = findClash({&allocation, offset, offset + 1, writes}, &Timeline::unawaited);
-    if (!clash) return std::nullopt;
+std::optional<Finding> Checks::onHostAccess(const Allocation& allocation, std::uint64_t offset,
+                                            bool writes, const CallStack& at) {
+    const std::optional<Clash> clash =
+        findClash({&allocation, offset, offset + 1, writes}, &Timeline::unawaited);
+    if (!clash)
+        return std::nullopt;
     // A volatile word is a flag between the two, and what it guards may be used next.
-    if (const Racer& other = clash->other; other.kind != Access::kAtomic && other.stamp.by.mark != Accessor::kPlain &&
+    if (const Racer& other = clash->other; other.kind != Access::kAtomic &&
+                                           other.stamp.by.mark != Accessor::kPlain &&
                                            other.stamp.by.mark != Accessor::kRepeated) {
         timeline.hostWaits(timeline.record(other.operation->stream));
         return std::nullopt;
     }
-    return raceBetween({nullptr, writes ? Access::kWrite : Access::kRead, {}, at.userLine()}, clash->other, allocation, offset);
+    return raceBetween({nullptr, writes ? Access::kWrite : Access::kRead, {}, at.userLine()},
+                       clash->other, allocation, offset);
 }
 
 std::optional<Checks::Clash> Checks::findClash(const RangeUse& use, Lookup lookup) {
     for (const RangeUse& other : uses_) {
-        if (other.allocation != use.allocation || other.begin >= use.end || use.begin >= other.end ||
-            !(other.writes || use.writes) || other.serial == use.serial) {
+        if (other.allocation != use.allocation || other.begin >= use.end ||
+            use.begin >= other.end || !(other.writes || use.writes) || other.serial == use.serial) {
             continue;
         }
         const Operation* operation = (timeline.*lookup)(other.serial);
         if (operation != nullptr && operation->program == nullptr) {
-            return Clash{{operation, other.writes ? Access::kWrite : Access::kRead}, std::max(use.begin, other.begin)};
+            return Clash{{operation, other.writes ? Access::kWrite : Access::kRead},
+                         std::max(use.begin, other.begin)};
         }
     }
     const History& history = shadows_.of(*use.allocation).history;
     Serial lastOver = 0;
     for (std::uint64_t cell = use.begin / 4; cell * 4 < use.end; ++cell) {
         const std::uint64_t first = std::max(use.begin, cell * 4);
-        const unsigned bytes = firstLanes(static_cast<unsigned>(std::min(use.end, cell * 4 + 4) - first)) << (first % 4);
+        const unsigned bytes =
+            firstLanes(static_cast<unsigned>(std::min(use.end, cell * 4 + 4) - first))
+            << (first % 4);
         const std::array<const Stamp*, 3> stamps{
-            use.writes && history.reads.get() != nullptr ? &history.reads.get()[cell].first : nullptr,
+            use.writes && history.reads.get() != nullptr ? &history.reads.get()[cell].first
+                                                         : nullptr,
             history.writes.get() != nullptr ? &history.writes.get()[cell] : nullptr,
             history.atomics.get() != nullptr ? &history.atomics.get()[cell] : nullptr};
         for (const Access::Kind kind : {Access::kWrite, Access::kAtomic, Access::kRead}) {
             const Stamp* stamp = stamps[kind];
-            if (stamp == nullptr || (stamp->by.bytes & bytes) == 0 || stamp->block == lastOver) continue;
-            if (const Operation* operation = (timeline.*lookup)(stamp->block)) return Clash{{operation, kind, *stamp}, first};
+            if (stamp == nullptr || (stamp->by.bytes & bytes) == 0 || stamp->block == lastOver)
+                continue;
+            if (const Operation* operation = (timeline.*lookup)(stamp->block))
+                return Clash{{operation, kind, *stamp}, first};
             lastOver = stamp->block;
         }
     }
@@ -110,20 +129,23 @@ std::optional<Checks::Clash> Checks::findClash(const RangeUse& use, Lookup looku
 // A later use in the same stream stands for an earlier one, so a loop of copies takes one entry.
 void Checks::remember(const RangeUse& use) {
     for (RangeUse& known : uses_) {
-        if (known.allocation == use.allocation && known.begin == use.begin && known.end == use.end &&
-            known.writes == use.writes && known.stream == use.stream) {
+        if (known.allocation == use.allocation && known.begin == use.begin &&
+            known.end == use.end && known.writes == use.writes && known.stream == use.stream) {
             known.serial = use.serial;
             return;
         }
     }
     // Forgetting the oldest can only hide a race, and keeps each call quick.
     constexpr std::size_t kMaxUses = 1024;
-    if (uses_.size() == kMaxUses) uses_.erase(uses_.begin());
+    if (uses_.size() == kMaxUses)
+        uses_.erase(uses_.begin());
     uses_.push_back(use);
 }
 
 const std::vector<RangeUse>& Checks::unawaitedUses() {
-    const auto isOver = [this](const RangeUse& use) { return timeline.unawaited(use.serial) == nullptr; };
+    const auto isOver = [this](const RangeUse& use) {
+        return timeline.unawaited(use.serial) == nullptr;
+    };
     uses_.erase(std::remove_if(uses_.begin(), uses_.end(), isOver), uses_.end());
     return uses_;
 }

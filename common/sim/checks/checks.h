@@ -32,10 +32,11 @@ public:
     void onFree(const Allocation& allocation);
 
     // The host itself touches memory that the device can reach too.
-    std::optional<Finding> onHostAccess(const Allocation& allocation, std::uint64_t offset, bool writes,
-                                        const CallStack& at);
+    std::optional<Finding> onHostAccess(const Allocation& allocation, std::uint64_t offset,
+                                        bool writes, const CallStack& at);
 
-    // What the copies, and the kernels in host-visible memory, that the host has not waited for use.
+    // What the copies, and the kernels in host-visible memory, that the host has not waited for
+    // use.
     const std::vector<RangeUse>& unawaitedUses();
 
 private:

@@ -11,11 +11,13 @@ inline void countInstruction(const Step& step, LaneMask active, Counters& counte
     const Instruction& instruction = step.instruction;
     ++counters.instructions;
     if (instruction.flops != 0) {
-        counters.flops += std::uint64_t{instruction.flops} * (step.lanes == kAllLanes ? kWarpSize : countLanes(step.lanes));
+        counters.flops += std::uint64_t{instruction.flops} *
+                          (step.lanes == kAllLanes ? kWarpSize : countLanes(step.lanes));
     }
     if (instruction.role == Role::kBranch && instruction.guard != kNoRow) {
         ++counters.branches;
-        if (step.lanes != 0 && step.lanes != active) ++counters.divergentBranches;
+        if (step.lanes != 0 && step.lanes != active)
+            ++counters.divergentBranches;
     }
 }
 

@@ -9,7 +9,8 @@
 namespace sim {
 
 void reportUndefined(const Block& block, const Origin& origin, Use use, std::uint32_t useSite) {
-    const Kind kind = origin.cause == Origin::kAbsentLane ? Kind::kInvalidShuffle : Kind::kUninitializedRead;
+    const Kind kind =
+        origin.cause == Origin::kAbsentLane ? Kind::kInvalidShuffle : Kind::kUninitializedRead;
     block.results().findings.add({kind, origin.site}, 1, [&](Finding& finding) {
         const std::vector<SourceLine>& sites = block.program().sites;
         finding.where = sites[origin.site];
@@ -20,20 +21,25 @@ void reportUndefined(const Block& block, const Origin& origin, Use use, std::uin
         } else if (origin.cause == Origin::kAbsentLane) {
             finding.what += concat(" takes a value from lane ", origin.offset,
                                    ", which has ended, does not exist, or is not in the mask.");
-            finding.advice = "Keep all 32 lanes in the shuffle and give idle ones a neutral value, such "
-                             "as 0 for a sum, or ignore what comes from beyond the last lane.";
+            finding.advice =
+                "Keep all 32 lanes in the shuffle and give idle ones a neutral value, such "
+                "as 0 for a sum, or ignore what comes from beyond the last lane.";
         } else {
             const Region& region = *origin.region;
             finding.memory = describe(region);
-            finding.what += concat(" reads ", describePlace(region, static_cast<std::int64_t>(origin.offset), origin.elementBytes),
+            finding.what += concat(" reads ",
+                                   describePlace(region, static_cast<std::int64_t>(origin.offset),
+                                                 origin.elementBytes),
                                    ", which nothing has written.");
-            finding.advice = region.space == Space::kGlobal
-                                 ? "cudaMalloc does not clear memory: fill it first, with cudaMemcpy or "
-                                   "cudaMemset, and give their sizes in bytes."
-                                 : "This memory starts as garbage: write every element that is read "
-                                   "later, with 0 where a thread has no data.";
+            finding.advice =
+                region.space == Space::kGlobal
+                    ? "cudaMalloc does not clear memory: fill it first, with cudaMemcpy or "
+                      "cudaMemset, and give their sizes in bytes."
+                    : "This memory starts as garbage: write every element that is read "
+                      "later, with 0 where a thread has no data.";
         }
-        constexpr std::array kUses{"goes into an address", "decides a branch", "ends up in global memory"};
+        constexpr std::array kUses{"goes into an address", "decides a branch",
+                                   "ends up in global memory"};
         finding.what += concat(" That value ", kUses[static_cast<int>(use)],
                                useSite == origin.site ? "" : " at " + sites[useSite].brief(), ".");
     });
@@ -50,7 +56,8 @@ void Definedness::onBlockStart() {
 
 void Definedness::onFrameStart(const Warp& warp, const Frame& frame) {
     std::vector<Registers>& frames = frames_[warp.index()];
-    if (frame.id >= frames.size()) frames.resize(frame.id + 1);
+    if (frame.id >= frames.size())
+        frames.resize(frame.id + 1);
     Registers& registers = frames[frame.id];
     registers.undefined.assign(frame.function->rowCount, 0);
     registers.unread.assign(frame.function->rowCount, 0);
@@ -58,7 +65,8 @@ void Definedness::onFrameStart(const Warp& warp, const Frame& frame) {
         registers.undefined[row] = registers.unread[row] = kAllLanes;
     }
 
-    if (frame.locals.size + frame.slots.size == 0) return;
+    if (frame.locals.size + frame.slots.size == 0)
+        return;
     stacks_.resize(frames_.size() * kWarpSize);
     for (const unsigned lane : EachLane(frame.lanes)) {
         std::vector<Bytes::State>& states = stacks_[warp.thread(lane)].states;
@@ -68,25 +76,30 @@ void Definedness::onFrameStart(const Warp& warp, const Frame& frame) {
 }
 
 void Definedness::Registers::taint(RowIndex row, unsigned lane, const Origin& origin) {
-    if (origins.size() < undefined.size()) origins.resize(undefined.size());
+    if (origins.size() < undefined.size())
+        origins.resize(undefined.size());
     origins[row][lane] = origin;
     undefined[row] |= laneBit(lane);
     unread[row] &= ~laneBit(lane);
 }
 
-Origin Definedness::originOf(const Registers& registers, RowIndex row, unsigned lane, unsigned thread,
-                             std::uint32_t site) {
-    if (!hasLane(registers.unread[row], lane)) return registers.origins[row][lane];
+Origin Definedness::originOf(const Registers& registers, RowIndex row, unsigned lane,
+                             unsigned thread, std::uint32_t site) {
+    if (!hasLane(registers.unread[row], lane))
+        return registers.origins[row][lane];
     return {Origin::kRegister, true, 0, static_cast<std::uint16_t>(thread), site};
 }
 
-Origin Definedness::originOf(const Step& step, const Registers& registers, RowIndex row, unsigned lane) {
+Origin Definedness::originOf(const Step& step, const Registers& registers, RowIndex row,
+                             unsigned lane) {
     return originOf(registers, row, lane, step.warp.thread(lane), step.warp.site(step.instruction));
 }
 
 RowIndex Definedness::culprit(const Step& step, const Registers& registers, unsigned lane) {
     const Instruction& instruction = step.instruction;
-    const auto isUndefined = [&](unsigned i) { return hasLane(registers.undefined[instruction.inputs[i]], lane); };
+    const auto isUndefined = [&](unsigned i) {
+        return hasLane(registers.undefined[instruction.inputs[i]], lane);
+    };
     const auto valueOf = [&](unsigned i) {
         return step.input(i)[lane] << (64U - instruction.modifiers.type.bits);
     };
@@ -102,23 +115,29 @@ RowIndex Definedness::culprit(const Step& step, const Registers& registers, unsi
         case Role::kAnd:
         case Role::kOr:
             for (const unsigned i : {0U, 1U}) {
-                if (!isUndefined(i) && (valueOf(i) != 0) == (instruction.role == Role::kOr)) return kNoRow;
+                if (!isUndefined(i) && (valueOf(i) != 0) == (instruction.role == Role::kOr))
+                    return kNoRow;
             }
             break;
         case Role::kAssemble:
             // A constant is no part of the value: it only pads the other part.
             for (const unsigned i : {0U, 1U}) {
-                if (!isUndefined(i) && instruction.inputs[i] >= step.warp.frame().function->presets.size()) {
+                if (!isUndefined(i) &&
+                    instruction.inputs[i] >= step.warp.frame().function->presets.size()) {
                     return kNoRow;
                 }
             }
             break;
         case Role::kStore:
-        case Role::kAtomic: relevant = 1; break;  // Their values are followed with the access.
-        default: break;
+        case Role::kAtomic:
+            relevant = 1;
+            break;  // Their values are followed with the access.
+        default:
+            break;
     }
     for (unsigned i = 0; i < relevant; ++i) {
-        if (isUndefined(i)) return instruction.inputs[i];
+        if (isUndefined(i))
+            return instruction.inputs[i];
     }
     return kNoRow;
 }
@@ -147,22 +166,28 @@ void Definedness::propagate(const Step& step, Registers& registers, LaneMask sus
         origin.isCopy = origin.isCopy && (role == Role::kMove || role == Role::kSelect);
         for (unsigned i = 0; i < instruction.outputCount; ++i) {
             registers.taint(instruction.outputs[i], lane, origin);
-            if (isStillUnread) registers.unread[instruction.outputs[i]] |= laneBit(lane);
+            if (isStillUnread)
+                registers.unread[instruction.outputs[i]] |= laneBit(lane);
         }
     }
 }
 
 void Definedness::onExchange(const Warp& warp, const Exchange& exchange) {
-    if (exchange.instruction().outputCount == 0) return;
-    const auto siteOf = [&](unsigned lane) { return warp.site(*exchange.instructions[lane], *exchange.frames[lane]); };
+    if (exchange.instruction().outputCount == 0)
+        return;
+    const auto siteOf = [&](unsigned lane) {
+        return warp.site(*exchange.instructions[lane], *exchange.frames[lane]);
+    };
     const auto inputOrigin = [&](unsigned lane) {
-        return originOf(registersOf(warp, *exchange.frames[lane]), exchange.instructions[lane]->inputs[0],
-                        lane, warp.thread(lane), siteOf(lane));
+        return originOf(registersOf(warp, *exchange.frames[lane]),
+                        exchange.instructions[lane]->inputs[0], lane, warp.thread(lane),
+                        siteOf(lane));
     };
     LaneMask undefinedInputs = 0;
     for (const unsigned lane : EachLane(exchange.lanes)) {
         const Registers& registers = registersOf(warp, *exchange.frames[lane]);
-        undefinedInputs |= registers.undefined[exchange.instructions[lane]->inputs[0]] & laneBit(lane);
+        undefinedInputs |=
+            registers.undefined[exchange.instructions[lane]->inputs[0]] & laneBit(lane);
     }
 
     // All origins are read before any is written, as an output may be an input.
@@ -171,9 +196,11 @@ void Definedness::onExchange(const Warp& warp, const Exchange& exchange) {
         const unsigned source = exchange.sources[lane];
         if (source == Exchange::kAllSources) {
             // A ballot keeps the lanes apart, and programs mask out those that do not count.
-            if (undefinedInputs == exchange.lanes) tainted.emplace_back(lane, inputOrigin(lane));
+            if (undefinedInputs == exchange.lanes)
+                tainted.emplace_back(lane, inputOrigin(lane));
         } else if (!hasLane(exchange.lanes, source)) {
-            tainted.emplace_back(lane, Origin{Origin::kAbsentLane, false, 0, static_cast<std::uint16_t>(warp.thread(lane)),
+            tainted.emplace_back(lane, Origin{Origin::kAbsentLane, false, 0,
+                                              static_cast<std::uint16_t>(warp.thread(lane)),
                                               siteOf(lane), nullptr, source});
         } else if (hasLane(undefinedInputs, source)) {
             tainted.emplace_back(lane, inputOrigin(source));
@@ -182,10 +209,12 @@ void Definedness::onExchange(const Warp& warp, const Exchange& exchange) {
     for (const unsigned lane : EachLane(exchange.lanes)) {
         const Instruction& own = *exchange.instructions[lane];
         Registers& registers = registersOf(warp, *exchange.frames[lane]);
-        for (unsigned i = 0; i < own.outputCount; ++i) registers.undefined[own.outputs[i]] &= ~laneBit(lane);
+        for (unsigned i = 0; i < own.outputCount; ++i)
+            registers.undefined[own.outputs[i]] &= ~laneBit(lane);
     }
     for (const auto& [lane, origin] : tainted) {
-        registersOf(warp, *exchange.frames[lane]).taint(exchange.instructions[lane]->outputs[0], lane, origin);
+        registersOf(warp, *exchange.frames[lane])
+            .taint(exchange.instructions[lane]->outputs[0], lane, origin);
     }
 }
 

@@ -45,11 +45,15 @@ public:
         Registers& registers = registersOf(step.warp, step.warp.frame());
         LaneMask* undefined = registers.undefined.data();
         LaneMask suspect = 0;
-        for (unsigned i = 0; i < instruction.inputCount; ++i) suspect |= undefined[instruction.inputs[i]];
+        for (unsigned i = 0; i < instruction.inputCount; ++i)
+            suspect |= undefined[instruction.inputs[i]];
         suspect &= step.lanes;
-        if (instruction.guard != kNoRow) suspect |= undefined[instruction.guard] & active;
-        if (instruction.role == Role::kExchange) return;
-        if (suspect != 0) propagate(step, registers, suspect);
+        if (instruction.guard != kNoRow)
+            suspect |= undefined[instruction.guard] & active;
+        if (instruction.role == Role::kExchange)
+            return;
+        if (suspect != 0)
+            propagate(step, registers, suspect);
         for (unsigned i = 0; i < instruction.outputCount; ++i) {
             undefined[instruction.outputs[i]] &= ~step.lanes | suspect;
         }
@@ -75,11 +79,14 @@ private:
         void taint(std::uint64_t offset, unsigned size, const Origin& origin);
     };
 
-    Registers& registersOf(const Warp& warp, const Frame& frame) { return frames_[warp.index()][frame.id]; }
+    Registers& registersOf(const Warp& warp, const Frame& frame) {
+        return frames_[warp.index()][frame.id];
+    }
     Bytes& bytesOf(const Step& step, const Access& access, unsigned lane);
     static Origin originOf(const Registers& registers, RowIndex row, unsigned lane, unsigned thread,
                            std::uint32_t site);
-    static Origin originOf(const Step& step, const Registers& registers, RowIndex row, unsigned lane);
+    static Origin originOf(const Step& step, const Registers& registers, RowIndex row,
+                           unsigned lane);
 
     void propagate(const Step& step, Registers& registers, LaneMask suspect);
     // The input through which a lane's result is undefined, or kNoRow.

@@ -32,8 +32,10 @@ public:
         } else {
             forEachCell<&Examination::write>();
         }
-        if (access_.region->space != Space::kGlobal) return;
-        for (const RangeUse& copy : launch_.overlappingCopies) compareWithCopy(copy);
+        if (access_.region->space != Space::kGlobal)
+            return;
+        for (const RangeUse& copy : launch_.overlappingCopies)
+            compareWithCopy(copy);
     }
 
 private:
@@ -47,20 +49,25 @@ private:
             const std::uint64_t offset = access_.offsets[lane];
             self.by.thread = horizon_.warp * kWarpSize + lane;
             self.by.bytes = bytes << (offset & (cellBytes - 1));
-            for (std::uint64_t i = 0; i < cells; ++i) (this->*kVisit)((offset >> shift_) + i, self);
+            for (std::uint64_t i = 0; i < cells; ++i)
+                (this->*kVisit)((offset >> shift_) + i, self);
         }
     }
 
     // The quick and usual way to be ordered, which an empty stamp is too.
     [[nodiscard]] bool isLongAgo(const Stamp& earlier) const {
-        return earlier.block < floor_ || (earlier.block == horizon_.block && earlier.time < horizon_.blockSync);
+        return earlier.block < floor_ ||
+               (earlier.block == horizon_.block && earlier.time < horizon_.blockSync);
     }
 
     [[nodiscard]] bool isOrdered(const Stamp& earlier, bool wasRead, const Stamp& self) const {
-        if (isLongAgo(earlier)) return true;
-        if (earlier.block < launch_.operation.first) return launch_.timeline.overlapping(earlier.block) == nullptr;
+        if (isLongAgo(earlier))
+            return true;
+        if (earlier.block < launch_.operation.first)
+            return launch_.timeline.overlapping(earlier.block) == nullptr;
         if (earlier.block == horizon_.block &&
-            horizon_.follows(earlier.by.thread, earlier.time, wasRead, self.by.thread % kWarpSize)) {
+            horizon_.follows(earlier.by.thread, earlier.time, wasRead,
+                             self.by.thread % kWarpSize)) {
             return true;
         }
         return horizon_.acquiredAt != 0 && launch_.releases.orders(earlier, wasRead, horizon_);
@@ -70,18 +77,23 @@ private:
         const auto isStrong = [](const Stamp& s) {
             return s.by.mark == Accessor::kVolatile || s.by.mark == Accessor::kAtomic;
         };
-        const bool areAtomic = isStrong(earlier) && isStrong(self) &&
-                               (earlier.by.mark == Accessor::kAtomic || self.by.mark == Accessor::kAtomic);
-        return (earlier.by.bytes & self.by.bytes) != 0 && !areAtomic && !isOrdered(earlier, wasRead, self);
+        const bool areAtomic =
+            isStrong(earlier) && isStrong(self) &&
+            (earlier.by.mark == Accessor::kAtomic || self.by.mark == Accessor::kAtomic);
+        return (earlier.by.bytes & self.by.bytes) != 0 && !areAtomic &&
+               !isOrdered(earlier, wasRead, self);
     }
 
     [[gnu::always_inline]] void read(std::uint64_t cell, const Stamp& self) {
-        if (writes_ != nullptr && !isLongAgo(writes_[cell])) readAfterWrite(cell, self);
-        if (atomics_ != nullptr && !isLongAgo(atomics_[cell])) compare(cell, atomics_[cell], Access::kAtomic, self);
+        if (writes_ != nullptr && !isLongAgo(writes_[cell]))
+            readAfterWrite(cell, self);
+        if (atomics_ != nullptr && !isLongAgo(atomics_[cell]))
+            compare(cell, atomics_[cell], Access::kAtomic, self);
         Readers& readers = reads_[cell];
         if (isLongAgo(readers.first)) {
             readers = {self, {}};
-        } else if (readers.first.block != horizon_.block && readers.first.block >= launch_.operation.first &&
+        } else if (readers.first.block != horizon_.block &&
+                   readers.first.block >= launch_.operation.first &&
                    horizon_.acquiredRelease == 0) {
             return;  // Another block's read races with every write that this one could.
         } else {
@@ -93,7 +105,8 @@ private:
         const Stamp& first = readers.first;
         const bool hasSecond = readers.second.bytes != 0;
         const bool isSameBlock = first.block == horizon_.block;
-        const bool mayBeOrdered = !isSameBlock || first.time < horizon_.latestSync || first.by.thread == self.by.thread;
+        const bool mayBeOrdered =
+            !isSameBlock || first.time < horizon_.latestSync || first.by.thread == self.by.thread;
         if (mayBeOrdered && isOrdered(first, true, self) &&
             (!hasSecond || isOrdered({first.block, first.time, readers.second}, true, self))) {
             readers = {self, {}};
@@ -105,9 +118,11 @@ private:
     void readAfterWrite(std::uint64_t cell, const Stamp& self) {
         const Stamp& writer = writes_[cell];
         // A warp whose lanes all stored the one value reads back its own.
-        const bool isOwnValue = writer.by.mark == Accessor::kRepeated && writer.block == self.block &&
-                                writer.by.thread / kWarpSize == horizon_.warp && writer.time != Stamp::kUnderWay;
-        if (!isOwnValue) compare(cell, writer, Access::kWrite, self);
+        const bool isOwnValue =
+            writer.by.mark == Accessor::kRepeated && writer.block == self.block &&
+            writer.by.thread / kWarpSize == horizon_.warp && writer.time != Stamp::kUnderWay;
+        if (!isOwnValue)
+            compare(cell, writer, Access::kWrite, self);
     }
 
     [[gnu::always_inline]] void write(std::uint64_t cell, const Stamp& self) {
@@ -125,16 +140,20 @@ private:
         const bool isAtomic = self.by.mark == Accessor::kAtomic;
         if (writes_ != nullptr && races(writes_[cell], false, self)) {
             const bool isRepeat = !isAtomic && storesSameValue(cell, self);
-            report(cell, writes_[cell], Access::kWrite, self, isRepeat ? Severity::kWarning : Severity::kError);
-            if (isRepeat) self.by.mark = Accessor::kRepeated;
+            report(cell, writes_[cell], Access::kWrite, self,
+                   isRepeat ? Severity::kWarning : Severity::kError);
+            if (isRepeat)
+                self.by.mark = Accessor::kRepeated;
         }
         if (reads_ != nullptr && self.by.mark != Accessor::kRepeated) {
             const Readers& readers = reads_[cell];
             compare(cell, readers.first, Access::kRead, self);
-            compare(cell, {readers.first.block, readers.first.time, readers.second}, Access::kRead, self);
+            compare(cell, {readers.first.block, readers.first.time, readers.second}, Access::kRead,
+                    self);
         }
         if (!isAtomic) {
-            if (atomics_ != nullptr) compare(cell, atomics_[cell], Access::kAtomic, self);
+            if (atomics_ != nullptr)
+                compare(cell, atomics_[cell], Access::kAtomic, self);
             writes_[cell] = self;
         } else if (isOrdered(atomics_[cell], false, self)) {
             atomics_[cell] = self;  // Otherwise the earlier one races with more of what may follow.
@@ -147,27 +166,32 @@ private:
         const std::uint64_t offset = access_.offsets[lane];
         const std::byte* before = access_.at(lane);
         for (const std::size_t lower : EachLane(access_.lanes & firstLanes(lane))) {
-            if (access_.offsets[lower] == offset) before = access_.data + lower * access_.size;
+            if (access_.offsets[lower] == offset)
+                before = access_.data + lower * access_.size;
         }
         const std::uint64_t skipped = std::max(cell << shift_, offset) - offset;
-        return std::memcmp(before + skipped, access_.data + std::size_t{lane} * access_.size + skipped,
+        return std::memcmp(before + skipped,
+                           access_.data + std::size_t{lane} * access_.size + skipped,
                            std::min(access_.size, 1U << shift_)) == 0;
     }
 
     void compare(std::uint64_t cell, const Stamp& earlier, Access::Kind kind, const Stamp& self) {
-        if (races(earlier, kind == Access::kRead, self)) report(cell, earlier, kind, self, Severity::kError);
+        if (races(earlier, kind == Access::kRead, self))
+            report(cell, earlier, kind, self, Severity::kError);
     }
 
     void compareWithCopy(const RangeUse& copy) {
-        if (copy.allocation != access_.region || (!copy.writes && access_.kind == Access::kRead)) return;
+        if (copy.allocation != access_.region || (!copy.writes && access_.kind == Access::kRead))
+            return;
         Stamp self = self_;
         for (const unsigned lane : EachLane(access_.lanes)) {
             const std::uint64_t offset = access_.offsets[lane];
             self.by.bytes = 1U << (offset % 4);
-            if (offset >= copy.end || offset + access_.size <= copy.begin) continue;
+            if (offset >= copy.end || offset + access_.size <= copy.begin)
+                continue;
             self.by.thread = horizon_.warp * kWarpSize + lane;
-            report(offset >> shift_, {copy.serial, 0, {}}, copy.writes ? Access::kWrite : Access::kRead, self,
-                   Severity::kError);
+            report(offset >> shift_, {copy.serial, 0, {}},
+                   copy.writes ? Access::kWrite : Access::kRead, self, Severity::kError);
         }
     }
 
@@ -176,17 +200,22 @@ private:
                 Severity severity) {
         const bool isSameLaunch = earlier.block >= launch_.operation.first;
         Racer blamed{&launch_.operation, access_.kind, self};
-        Racer other{isSameLaunch ? &launch_.operation : launch_.timeline.overlapping(earlier.block), kind, earlier};
-        if (isSameLaunch && (kind == Access::kRead || access_.kind == Access::kAtomic)) std::swap(blamed, other);
+        Racer other{isSameLaunch ? &launch_.operation : launch_.timeline.overlapping(earlier.block),
+                    kind, earlier};
+        if (isSameLaunch && (kind == Access::kRead || access_.kind == Access::kAtomic))
+            std::swap(blamed, other);
 
         const Region& region = *access_.region;
-        const auto variety = static_cast<std::uint8_t>(2 * static_cast<int>(reachOf(blamed, other)) +
-                                                       (region.space == Space::kShared ? 1 : 0));
-        findings_.add({Kind::kRace, blamed.stamp.by.site, severity, variety}, 1, [&](Finding& finding) {
-            const std::uint64_t byte = (cell << shift_) + firstLane(self.by.bytes);
-            const unsigned element = access_.instruction->modifiers.type.bytes();
-            describeRace(blamed, other, region, (byte - region.start) / element * element, element, finding);
-        });
+        const auto variety =
+            static_cast<std::uint8_t>(2 * static_cast<int>(reachOf(blamed, other)) +
+                                      (region.space == Space::kShared ? 1 : 0));
+        findings_.add({Kind::kRace, blamed.stamp.by.site, severity, variety}, 1,
+                      [&](Finding& finding) {
+                          const std::uint64_t byte = (cell << shift_) + firstLane(self.by.bytes);
+                          const unsigned element = access_.instruction->modifiers.type.bytes();
+                          describeRace(blamed, other, region,
+                                       (byte - region.start) / element * element, element, finding);
+                      });
     }
 
     const Access& access_;

@@ -22,7 +22,8 @@ public:
     // Whether what `earlier` did at `time` comes before what `later` does now.
     [[nodiscard]] bool orders(unsigned earlier, Time time, unsigned later) const {
         const Member& own = members_[later];
-        if (hasLane(own.group, earlier)) return time < own.time;
+        if (hasLane(own.group, earlier))
+            return time < own.time;
         return time < own.beyondGroup && time < members_[earlier].time;
     }
 
@@ -48,7 +49,7 @@ struct Horizon {
     Time warpMeeting = 0;
     Time acquiredAt = 0;                // its latest atomic read
     std::uint32_t acquiredRelease = 0;  // other blocks' releases below this number are known
-    bool hasBlockFenced = false;  // if not, the block may be ahead of its turn
+    bool hasBlockFenced = false;        // if not, the block may be ahead of its turn
     std::shared_ptr<const PartialSyncs> lanes;
     std::shared_ptr<const PartialSyncs> warps;
 

@@ -6,14 +6,19 @@
 namespace sim {
 namespace {
 
-bool isThread(const Racer& racer) { return racer.operation != nullptr && racer.operation->program != nullptr; }
+bool isThread(const Racer& racer) {
+    return racer.operation != nullptr && racer.operation->program != nullptr;
+}
 
 std::string nameOf(const Racer& racer, bool withBlock, bool withKernel) {
-    if (racer.operation == nullptr) return "the host";
+    if (racer.operation == nullptr)
+        return "the host";
     const Operation& operation = *racer.operation;
-    if (!isThread(racer)) return "the call of " + operation.name;
+    if (!isThread(racer))
+        return "the call of " + operation.name;
     std::string name = "thread " + operation.block.nameAt(racer.stamp.by.thread);
-    if (withBlock) name += " of block " + operation.grid.nameAt(racer.stamp.block - operation.first);
+    if (withBlock)
+        name += " of block " + operation.grid.nameAt(racer.stamp.block - operation.first);
     return withKernel ? concat(name, " of ", operation.name) : name;
 }
 
@@ -25,26 +30,31 @@ struct Lesson {
 // In the order of Reach.
 constexpr std::array<Lesson, 6> kLessons{{
     {"That asynchronous copy has not been waited for.",
-     "Commit the copy and wait for it, and then call __syncthreads() if other threads use the data."},
+     "Commit the copy and wait for it, and then call __syncthreads() if other threads use the "
+     "data."},
     {"The host has not waited for that work, which a GPU may not even have started.",
      "Call cudaDeviceSynchronize(), or cudaStreamSynchronize() on its stream, first."},
     {"They are in different streams, and nothing makes one wait for the other.",
-     "Put both in one stream, or order them with cudaStreamSynchronize() or cudaStreamWaitEvent()."},
+     "Put both in one stream, or order them with cudaStreamSynchronize() or "
+     "cudaStreamWaitEvent()."},
     {"Blocks run in any order, and nothing makes one of these wait for the other.",
-     "Give each block its own elements, or use an atomic such as atomicAdd; to hand data to another "
+     "Give each block its own elements, or use an atomic such as atomicAdd; to hand data to "
+     "another "
      "block, use a second kernel, or __threadfence() before an atomic flag."},
     {"No barrier lies between the two, so either may come first.",
      "Put __syncthreads() between them, remembering the way round a loop; for a value that many "
      "threads update, use an atomic such as atomicAdd."},
     {"They share a warp, but its lanes need not run in step, so either may come first.",
-     "Put __syncwarp() or __syncthreads() between them, or exchange the values with shuffles; for a "
+     "Put __syncwarp() or __syncthreads() between them, or exchange the values with shuffles; for "
+     "a "
      "value that many threads update, use an atomic."},
 }};
 
 }  // namespace
 
 SourceLine Racer::line() const {
-    if (operation == nullptr) return hostLine;
+    if (operation == nullptr)
+        return hostLine;
     if (isThread(*this) && operation->program->isUsersSite[stamp.by.site]) {
         return operation->program->sites[stamp.by.site];
     }
@@ -52,27 +62,35 @@ SourceLine Racer::line() const {
 }
 
 Reach reachOf(const Racer& a, const Racer& b) {
-    if (a.operation == nullptr || b.operation == nullptr) return Reach::kHost;
-    if (a.operation != b.operation) return Reach::kStreams;
-    if (a.stamp.block != b.stamp.block) return Reach::kBlocks;
-    if (a.stamp.time == Stamp::kUnderWay || b.stamp.time == Stamp::kUnderWay) return Reach::kCopyUnderWay;
-    return a.stamp.by.thread / kWarpSize == b.stamp.by.thread / kWarpSize ? Reach::kLanes : Reach::kWarps;
+    if (a.operation == nullptr || b.operation == nullptr)
+        return Reach::kHost;
+    if (a.operation != b.operation)
+        return Reach::kStreams;
+    if (a.stamp.block != b.stamp.block)
+        return Reach::kBlocks;
+    if (a.stamp.time == Stamp::kUnderWay || b.stamp.time == Stamp::kUnderWay)
+        return Reach::kCopyUnderWay;
+    return a.stamp.by.thread / kWarpSize == b.stamp.by.thread / kWarpSize ? Reach::kLanes
+                                                                          : Reach::kWarps;
 }
 
-void describeRace(const Racer& blamed, const Racer& other, const Region& region, std::uint64_t offset,
-                  unsigned elementBytes, Finding& finding) {
+void describeRace(const Racer& blamed, const Racer& other, const Region& region,
+                  std::uint64_t offset, unsigned elementBytes, Finding& finding) {
     const Reach reach = reachOf(blamed, other);
     const bool isAcrossOperations = reach == Reach::kHost || reach == Reach::kStreams;
     finding.where = blamed.line();
     finding.memory = describe(region);
     const bool isOneLine = other.line() == finding.where;
-    if (!isOneLine) finding.other = other.line();
-    finding.what = concat(capitalized(nameOf(blamed, true, isAcrossOperations)), " ", verbOf(blamed.kind), " ",
-                          describePlace(region, static_cast<std::int64_t>(offset), elementBytes), ", and ",
-                          nameOf(other, isAcrossOperations || reach == Reach::kBlocks, isAcrossOperations));
+    if (!isOneLine)
+        finding.other = other.line();
+    finding.what =
+        concat(capitalized(nameOf(blamed, true, isAcrossOperations)), " ", verbOf(blamed.kind), " ",
+               describePlace(region, static_cast<std::int64_t>(offset), elementBytes), ", and ",
+               nameOf(other, isAcrossOperations || reach == Reach::kBlocks, isAcrossOperations));
     const std::string where = isOneLine ? "on this same line" : "at " + other.line().brief();
     if (finding.severity == Severity::kWarning) {
-        finding.what += concat(" writes the same value to it ", where, ". That works, as long as the values agree.");
+        finding.what += concat(" writes the same value to it ", where,
+                               ". That works, as long as the values agree.");
         finding.advice = "Let one thread store it, as in if (threadIdx.x == 0).";
         return;
     }

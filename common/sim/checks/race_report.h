@@ -24,7 +24,7 @@ enum class Reach : std::uint8_t { kCopyUnderWay, kHost, kStreams, kBlocks, kWarp
 Reach reachOf(const Racer& a, const Racer& b);
 
 // The finding goes to the line of `blamed`.
-void describeRace(const Racer& blamed, const Racer& other, const Region& region, std::uint64_t offset,
-                  unsigned elementBytes, Finding& finding);
+void describeRace(const Racer& blamed, const Racer& other, const Region& region,
+                  std::uint64_t offset, unsigned elementBytes, Finding& finding);
 
 }  // namespace sim

@@ -13,8 +13,10 @@ unsigned sharedCellShift(const Program& program) {
     unsigned bytes = 4;
     for (const Function& function : program.functions) {
         for (const Instruction& instruction : function.code) {
-            const bool isAccess = instruction.role >= Role::kLoad && instruction.role <= Role::kAtomic;
-            if (isAccess && (instruction.space == Space::kShared || instruction.space == Space::kGeneric)) {
+            const bool isAccess =
+                instruction.role >= Role::kLoad && instruction.role <= Role::kAtomic;
+            if (isAccess &&
+                (instruction.space == Space::kShared || instruction.space == Space::kGeneric)) {
                 bytes = std::min(bytes, instruction.modifiers.type.bytes());
             }
         }
@@ -26,7 +28,8 @@ void noteHostVisibleUse(const Access& access, LaunchState& launch) {
     const auto [low, high] = std::minmax_element(access.offsets.begin(), access.offsets.end());
     const bool writes = access.kind != Access::kRead;
     for (RangeUse& use : launch.hostVisibleUses) {
-        if (use.allocation != &access.allocation() || use.writes != writes) continue;
+        if (use.allocation != &access.allocation() || use.writes != writes)
+            continue;
         use.begin = std::min(use.begin, *low);
         use.end = std::max(use.end, *high + access.size);
         return;
@@ -46,24 +49,27 @@ Races::Races(Block& block, LaunchState& launch)
 
 void Races::onBlockStart() {
     ordering_.start(launch_.operation.first + static_cast<Serial>(block_.index()));
-    for (WarpCopies& copies : copies_) copies = {};
+    for (WarpCopies& copies : copies_)
+        copies = {};
     unexamined_.clear();
     isSharedUnchanged_ = true;
 }
 
 void Races::onAccess(const Step& step, const Access& access) {
     const Space space = access.region->space;
-    if (space != Space::kShared && space != Space::kGlobal) return;
+    if (space != Space::kShared && space != Space::kGlobal)
+        return;
     const Instruction& instruction = step.instruction;
     const unsigned warp = step.warp.index();
     const bool isPlain = instruction.strength == Strength::kPlain;
 
     auto mark = static_cast<Accessor::Mark>(instruction.strength);
     // A volatile store after a fence is the old way to raise a flag.
-    if (!isPlain && access.kind != Access::kRead && ordering_.publish()) mark = Accessor::kAtomic;
+    if (!isPlain && access.kind != Access::kRead && ordering_.publish())
+        mark = Accessor::kAtomic;
     // Lines past the 65,536th of one kernel are reported as that one.
-    const auto site = static_cast<std::uint16_t>(
-        std::min<std::uint32_t>(step.warp.site(instruction), std::numeric_limits<std::uint16_t>::max()));
+    const auto site = static_cast<std::uint16_t>(std::min<std::uint32_t>(
+        step.warp.site(instruction), std::numeric_limits<std::uint16_t>::max()));
     Viewpoint viewpoint{ordering_.horizon(warp), site, mark};
 
     if (space == Space::kGlobal) {
@@ -75,12 +81,14 @@ void Races::onAccess(const Step& step, const Access& access) {
     } else {
         accessShared(access, viewpoint);
     }
-    if (!isPlain && instruction.isResultUsed) ordering_.acquire(warp, space == Space::kGlobal);
+    if (!isPlain && instruction.isResultUsed)
+        ordering_.acquire(warp, space == Space::kGlobal);
 }
 
 void Races::accessShared(const Access& access, const Viewpoint& viewpoint) {
     if (access.kind == Access::kRead && isSharedUnchanged_) {
-        if (unexamined_.size() == kMaxUnexaminedReads) examineReads();
+        if (unexamined_.size() == kMaxUnexaminedReads)
+            examineReads();
         unexamined_.push_back({access, viewpoint});
         return;
     }
@@ -97,7 +105,8 @@ void Races::examineReads() {
 }
 
 void Races::onSettled(const Access& access) {
-    if (access.allocation().isHostVisible()) noteHostVisibleUse(access, launch_);
+    if (access.allocation().isHostVisible())
+        noteHostVisibleUse(access, launch_);
     examine(access, unsettled_.front(), launch_.shadows.of(access.allocation()).history, launch_,
             block_.results().findings);
     unsettled_.pop_front();
@@ -105,14 +114,17 @@ void Races::onSettled(const Access& access) {
 
 void Races::onBarrier(const Rendezvous& rendezvous) {
     ordering_.onBarrier(rendezvous);
-    if (!rendezvous.isWholeBlock) return;
+    if (!rendezvous.isWholeBlock)
+        return;
     unexamined_.clear();
-    isSharedUnchanged_ = std::all_of(copies_.begin(), copies_.end(),
-                                     [](const WarpCopies& copies) { return copies.underWay.empty(); });
+    isSharedUnchanged_ = std::all_of(copies_.begin(), copies_.end(), [](const WarpCopies& copies) {
+        return copies.underWay.empty();
+    });
 }
 
 void Races::commitCopies(const Step& step) {
-    for (const unsigned lane : EachLane(step.lanes)) ++copies_[step.warp.index()].committed[lane];
+    for (const unsigned lane : EachLane(step.lanes))
+        ++copies_[step.warp.index()].committed[lane];
 }
 
 // The copies that are over now count as ordinary writes, made at this moment.
@@ -122,17 +134,20 @@ void Races::awaitCopies(const Step& step, int groupsLeft) {
     for (Copy& copy : copies.underWay) {
         Access& access = copy.destination;
         for (const unsigned lane : EachLane(access.lanes & step.lanes)) {
-            if (copy.groups[lane] >= copies.committed[lane] - groupsLeft) continue;
+            if (copy.groups[lane] >= copies.committed[lane] - groupsLeft)
+                continue;
             access.lanes &= ~laneBit(lane);
             Stamp* cells = shared_.writes.need() + (access.offsets[lane] >> shared_.cellShift);
             for (unsigned i = 0; i < access.size >> shared_.cellShift; ++i) {
-                if (cells[i].time == Stamp::kUnderWay) cells[i].time = now;
+                if (cells[i].time == Stamp::kUnderWay)
+                    cells[i].time = now;
             }
         }
     }
-    copies.underWay.erase(std::remove_if(copies.underWay.begin(), copies.underWay.end(),
-                                         [](const Copy& copy) { return copy.destination.lanes == 0; }),
-                          copies.underWay.end());
+    copies.underWay.erase(
+        std::remove_if(copies.underWay.begin(), copies.underWay.end(),
+                       [](const Copy& copy) { return copy.destination.lanes == 0; }),
+        copies.underWay.end());
 }
 
 }  // namespace sim

@@ -32,11 +32,15 @@ public:
     void onSettled(const Access& access);
     void onBarrier(const Rendezvous& rendezvous);
     void onFence(const Step& step) { ordering_.fence(step); }
-    void onExchange(const Warp& warp, const Exchange& exchange) { ordering_.onExchange(warp, exchange); }
+    void onExchange(const Warp& warp, const Exchange& exchange) {
+        ordering_.onExchange(warp, exchange);
+    }
 
     void onInstruction(const Step& step) {
-        if (step.instruction.role == Role::kAsyncCommit) commitCopies(step);
-        if (step.instruction.copiesLeft) awaitCopies(step, *step.instruction.copiesLeft);
+        if (step.instruction.role == Role::kAsyncCommit)
+            commitCopies(step);
+        if (step.instruction.copiesLeft)
+            awaitCopies(step, *step.instruction.copiesLeft);
     }
 
 private:

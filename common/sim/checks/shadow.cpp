@@ -13,14 +13,17 @@ Shadow::Shadow(const Allocation& allocation)
 
 bool Shadow::isAnyWritten(std::uint64_t offset, std::uint64_t bytes) const {
     for (std::uint64_t i = 0; i < bytes; ++i) {
-        if (isWritten(offset + i)) return true;
+        if (isWritten(offset + i))
+            return true;
     }
     return false;
 }
 
 void Shadow::markWritten(std::uint64_t offset, std::uint64_t bytes) {
-    if (isAllWritten_) return;
-    if (bytes == size_) isAllWritten_ = true;
+    if (isAllWritten_)
+        return;
+    if (bytes == size_)
+        isAllWritten_ = true;
     const std::uint64_t end = offset + bytes;
     while (offset < end) {
         const std::uint64_t bits = std::min(8 - offset % 8, end - offset);
@@ -36,7 +39,8 @@ void Shadow::copyWritten(std::uint64_t offset, const Shadow& source, std::uint64
         return;
     }
     for (std::uint64_t i = 0; i < bytes; ++i) {
-        if (source.isWritten(sourceOffset + i)) markWritten(offset + i, 1);
+        if (source.isWritten(sourceOffset + i))
+            markWritten(offset + i, 1);
     }
 }
 

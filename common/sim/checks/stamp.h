@@ -52,8 +52,10 @@ public:
     // Null until need() has been called.
     [[nodiscard]] T* get() const { return items_.get(); }
     T* need() {
-        if (!items_) items_.reset(static_cast<T*>(std::calloc(size_ + 1, sizeof(T))));
-        if (!items_) throw std::bad_alloc();
+        if (!items_)
+            items_.reset(static_cast<T*>(std::calloc(size_ + 1, sizeof(T))));
+        if (!items_)
+            throw std::bad_alloc();
         return items_.get();
     }
 
@@ -69,7 +71,10 @@ private:
 // The latest accesses to one allocation, or to a block's shared memory, a cell at a time.
 struct History {
     History(std::uint64_t bytes, unsigned shift)
-        : cellShift(shift), writes((bytes >> shift) + 1), reads((bytes >> shift) + 1), atomics((bytes >> shift) + 1) {}
+        : cellShift(shift),
+          writes((bytes >> shift) + 1),
+          reads((bytes >> shift) + 1),
+          atomics((bytes >> shift) + 1) {}
 
     unsigned cellShift;  // a cell has 1, 2 or 4 bytes
     LazyArray<Stamp> writes;

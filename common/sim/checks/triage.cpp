@@ -7,23 +7,28 @@ namespace {
 
 // `cause` comes earlier in the list.
 bool explains(const Finding& cause, const Finding& effect) {
-    if (cause.severity != Severity::kError) return false;
+    if (cause.severity != Severity::kError)
+        return false;
     const bool isSameMemory = !cause.memory.empty() && cause.memory == effect.memory;
     switch (cause.kind) {
         case Kind::kOutOfBounds:
             // A missing guard strays on each line behind it; stores that strayed leave holes.
-            return isSameMemory && (effect.kind == Kind::kOutOfBounds || effect.kind == Kind::kUninitializedRead);
+            return isSameMemory &&
+                   (effect.kind == Kind::kOutOfBounds || effect.kind == Kind::kUninitializedRead);
         case Kind::kBarrierDivergence:
             // Once threads are at different barriers, they stay out of step.
             return effect.kind == Kind::kBarrierDivergence || effect.kind == Kind::kRace ||
                    effect.kind == Kind::kUninitializedRead;
         case Kind::kRace:
-            if (effect.kind == Kind::kUninitializedRead) return isSameMemory || effect.where == cause.where;
-            if (effect.kind != Kind::kRace) return false;
+            if (effect.kind == Kind::kUninitializedRead)
+                return isSameMemory || effect.where == cause.where;
+            if (effect.kind != Kind::kRace)
+                return false;
             return effect.where == cause.where ||
-                   (isSameMemory && (effect.severity == Severity::kWarning || cause.other == effect.where ||
-                                     effect.other == cause.where));
-        default: return false;
+                   (isSameMemory && (effect.severity == Severity::kWarning ||
+                                     cause.other == effect.where || effect.other == cause.where));
+        default:
+            return false;
     }
 }
 
@@ -32,8 +37,9 @@ bool explains(const Finding& cause, const Finding& effect) {
 std::vector<Finding> triage(const std::vector<Finding>& findings) {
     std::vector<Finding> kept;
     for (const Finding& finding : findings) {
-        const auto cause = std::find_if(kept.begin(), kept.end(),
-                                        [&finding](const Finding& earlier) { return explains(earlier, finding); });
+        const auto cause =
+            std::find_if(kept.begin(), kept.end(),
+                         [&finding](const Finding& earlier) { return explains(earlier, finding); });
         if (cause == kept.end()) {
             kept.push_back(finding);
         } else if (cause->kind == finding.kind && cause->severity == finding.severity) {

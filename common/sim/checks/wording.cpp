@@ -13,23 +13,29 @@ std::string variableAllocatedBy(const std::string& line) {
     const std::size_t call = std::min(line.find("cudaMalloc"), line.find("cudaHostAlloc"));
     const std::size_t comma = line.find(',', call);
     const std::size_t ampersand = line.find('&', call);
-    if (comma == std::string::npos || ampersand > comma) return "";
+    if (comma == std::string::npos || ampersand > comma)
+        return "";
     std::string name;
     for (const char c : line.substr(ampersand + 1, comma - ampersand - 1)) {
-        if (c != ' ' && c != '(' && c != ')') name += c;
+        if (c != ' ' && c != '(' && c != ')')
+            name += c;
     }
     return name;
 }
 
 std::string describeAllocation(const Allocation& allocation) {
-    if (allocation.kind == Allocation::kHeap) return "a block from malloc";
-    if (allocation.kind == Allocation::kVariable || allocation.kind == Allocation::kManagedVariable) {
+    if (allocation.kind == Allocation::kHeap)
+        return "a block from malloc";
+    if (allocation.kind == Allocation::kVariable ||
+        allocation.kind == Allocation::kManagedVariable) {
         return "the variable " + allocation.name;
     }
-    if (!allocation.name.empty()) return "the buffer " + allocation.name;
+    if (!allocation.name.empty())
+        return "the buffer " + allocation.name;
     const SourceLine line = allocation.allocatedAt.userLine();
     const std::string name = variableAllocatedBy(line.text());
-    if (!name.empty()) return concat("the buffer ", name, " (from ", line.brief(), ")");
+    if (!name.empty())
+        return concat("the buffer ", name, " (from ", line.brief(), ")");
     return concat("the ", allocation.size, "-byte buffer from ", line.brief());
 }
 
@@ -37,10 +43,14 @@ std::string describeAllocation(const Allocation& allocation) {
 
 std::string describe(const Region& region) {
     switch (region.space) {
-        case Space::kShared: return "the shared array " + region.name;
-        case Space::kLocal: return "the thread's local arrays";
-        case Space::kParam: return "the kernel's parameters";
-        default: return describeAllocation(static_cast<const Allocation&>(region));
+        case Space::kShared:
+            return "the shared array " + region.name;
+        case Space::kLocal:
+            return "the thread's local arrays";
+        case Space::kParam:
+            return "the kernel's parameters";
+        default:
+            return describeAllocation(static_cast<const Allocation&>(region));
     }
 }
 
@@ -54,12 +64,14 @@ std::string describePlace(const Region& region, std::int64_t offset, unsigned el
 }
 
 const char* verbOf(Access::Kind kind) {
-    if (kind == Access::kAtomic) return "atomically updates";
+    if (kind == Access::kAtomic)
+        return "atomically updates";
     return kind == Access::kRead ? "reads" : "writes";
 }
 
 std::string capitalized(std::string text) {
-    if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+    if (!text.empty())
+        text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
     return text;
 }
 

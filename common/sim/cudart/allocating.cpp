@@ -10,11 +10,14 @@ namespace sim {
 namespace {
 
 void allocate(Runtime& runtime, void** pointer, Allocation::Kind kind, std::size_t size) {
-    if (runtime.memory.near(addressOf(pointer)) != nullptr && !runtime.memory.near(addressOf(pointer))->isHostVisible()) {
-        refuse(cudaErrorInvalidValue, "is told to put its result in device memory.", "Pass the address of a host variable, with &.");
+    if (runtime.memory.near(addressOf(pointer)) != nullptr &&
+        !runtime.memory.near(addressOf(pointer))->isHostVisible()) {
+        refuse(cudaErrorInvalidValue, "is told to put its result in device memory.",
+               "Pass the address of a host variable, with &.");
     }
     result(pointer) = nullptr;
-    if (size == 0) return;
+    if (size == 0)
+        return;
     Allocation* allocation = runtime.memory.allocate(kind, size);
     if (allocation == nullptr) {
         // Programs may ask on purpose, to see what fits.
@@ -30,30 +33,38 @@ void allocate(Runtime& runtime, void** pointer, Allocation::Kind kind, std::size
 }
 
 // The allocation that this pointer may free.
-Allocation& freeable(Runtime& runtime, void* pointer, std::initializer_list<Allocation::Kind> kinds) {
+Allocation& freeable(Runtime& runtime, void* pointer,
+                     std::initializer_list<Allocation::Kind> kinds) {
     Allocation* allocation = runtime.memory.near(addressOf(pointer));
-    constexpr const char* kPairs = "Free with cudaFree what cudaMalloc gave, with cudaFreeHost what cudaMallocHost "
-                                   "gave, and with free or delete the rest.";
-    if (allocation == nullptr) refuse(cudaErrorInvalidValue, "gets a pointer that CUDA did not allocate.", kPairs);
+    constexpr const char* kPairs =
+        "Free with cudaFree what cudaMalloc gave, with cudaFreeHost what cudaMallocHost "
+        "gave, and with free or delete the rest.";
+    if (allocation == nullptr)
+        refuse(cudaErrorInvalidValue, "gets a pointer that CUDA did not allocate.", kPairs);
     if (std::find(kinds.begin(), kinds.end(), allocation->kind) == kinds.end()) {
-        refuse(cudaErrorInvalidValue, concat("is the wrong way to release ", describe(*allocation), "."), kPairs);
+        refuse(cudaErrorInvalidValue,
+               concat("is the wrong way to release ", describe(*allocation), "."), kPairs);
     }
     if (allocation->isFreed) {
-        refuse(cudaErrorInvalidValue, concat("gets ", describe(*allocation), ", which was already freed at ",
-                                             allocation->freedAt.userLine().brief(), "."),
+        refuse(cudaErrorInvalidValue,
+               concat("gets ", describe(*allocation), ", which was already freed at ",
+                      allocation->freedAt.userLine().brief(), "."),
                "Free each buffer once.");
     }
     if (allocation->address != addressOf(pointer)) {
-        refuse(cudaErrorInvalidValue, concat("gets a pointer into ", describe(*allocation), ", not to its start."),
+        refuse(cudaErrorInvalidValue,
+               concat("gets a pointer into ", describe(*allocation), ", not to its start."),
                "Keep the pointer that the allocation gave, and free that.");
     }
     return *allocation;
 }
 
 // Freeing waits for the device.
-cudaError_t release(const char* name, void* pointer, std::initializer_list<Allocation::Kind> kinds) {
+cudaError_t release(const char* name, void* pointer,
+                    std::initializer_list<Allocation::Kind> kinds) {
     return api(name, [&](Runtime& runtime) {
-        if (pointer == nullptr) return;
+        if (pointer == nullptr)
+            return;
         Allocation& allocation = freeable(runtime, pointer, kinds);
         runtime.wait();
         runtime.free(allocation);
@@ -67,14 +78,16 @@ std::size_t product(std::size_t a, std::size_t b) {
 
 std::size_t pitchFor(std::size_t width) {
     constexpr std::size_t kPitchAlignment = 512;
-    return product(width / kPitchAlignment + (width % kPitchAlignment != 0 ? 1 : 0), kPitchAlignment);
+    return product(width / kPitchAlignment + (width % kPitchAlignment != 0 ? 1 : 0),
+                   kPitchAlignment);
 }
 
 // Advice and prefetching change nothing here, but need managed memory.
 cudaError_t hint(const char* name, const void* pointer, std::size_t size) {
     return api(name, [&](Runtime& runtime) {
         const Allocation* allocation = runtime.memory.containing(addressOf(pointer));
-        if (allocation == nullptr || !allocation->isHostVisible() || !allocation->contains(addressOf(pointer), size)) {
+        if (allocation == nullptr || !allocation->isHostVisible() ||
+            !allocation->contains(addressOf(pointer), size)) {
             refuse(cudaErrorInvalidValue, "gets bytes that are not all in one managed buffer.",
                    "Pass a pointer from cudaMallocManaged, and a size within it.");
         }
@@ -89,7 +102,8 @@ using namespace sim;  // NOLINT(google-build-using-namespace)
 extern "C" {
 
 cudaError_t cudaMalloc(void** devPtr, size_t size) {
-    return api(__func__, [&](Runtime& runtime) { allocate(runtime, devPtr, Allocation::kDevice, size); });
+    return api(__func__,
+               [&](Runtime& runtime) { allocate(runtime, devPtr, Allocation::kDevice, size); });
 }
 
 cudaError_t cudaMallocAsync(void** devPtr, size_t size, cudaStream_t hStream) {
@@ -100,14 +114,18 @@ cudaError_t cudaMallocAsync(void** devPtr, size_t size, cudaStream_t hStream) {
 }
 
 cudaError_t cudaMallocManaged(void** devPtr, size_t size, unsigned /*flags*/) {
-    return api(__func__, [&](Runtime& runtime) { allocate(runtime, devPtr, Allocation::kManaged, size); });
+    return api(__func__,
+               [&](Runtime& runtime) { allocate(runtime, devPtr, Allocation::kManaged, size); });
 }
 
 cudaError_t cudaMallocHost(void** ptr, size_t size) {
-    return api(__func__, [&](Runtime& runtime) { allocate(runtime, ptr, Allocation::kPinned, size); });
+    return api(__func__,
+               [&](Runtime& runtime) { allocate(runtime, ptr, Allocation::kPinned, size); });
 }
 
-cudaError_t cudaHostAlloc(void** pHost, size_t size, unsigned /*flags*/) { return cudaMallocHost(pHost, size); }
+cudaError_t cudaHostAlloc(void** pHost, size_t size, unsigned /*flags*/) {
+    return cudaMallocHost(pHost, size);
+}
 
 cudaError_t cudaMallocPitch(void** devPtr, size_t* pitch, size_t width, size_t height) {
     return api(__func__, [&](Runtime& runtime) {
@@ -118,22 +136,33 @@ cudaError_t cudaMallocPitch(void** devPtr, size_t* pitch, size_t width, size_t h
 
 cudaError_t cudaMalloc3D(cudaPitchedPtr* pitchedDevPtr, cudaExtent extent) {
     return api(__func__, [&](Runtime& runtime) {
-        cudaPitchedPtr& pitched = result(pitchedDevPtr) = {nullptr, pitchFor(extent.width), extent.width, extent.height};
-        allocate(runtime, &pitched.ptr, Allocation::kDevice, product(product(pitched.pitch, extent.height), extent.depth));
+        cudaPitchedPtr& pitched =
+            result(pitchedDevPtr) = {nullptr, pitchFor(extent.width), extent.width, extent.height};
+        allocate(runtime, &pitched.ptr, Allocation::kDevice,
+                 product(product(pitched.pitch, extent.height), extent.depth));
     });
 }
 
-cudaError_t cudaFree(void* devPtr) { return release(__func__, devPtr, {Allocation::kDevice, Allocation::kManaged}); }
-cudaError_t cudaFreeHost(void* ptr) { return release(__func__, ptr, {Allocation::kPinned}); }
-cudaError_t cudaHostUnregister(void* ptr) { return release(__func__, ptr, {Allocation::kRegistered}); }
+cudaError_t cudaFree(void* devPtr) {
+    return release(__func__, devPtr, {Allocation::kDevice, Allocation::kManaged});
+}
+cudaError_t cudaFreeHost(void* ptr) {
+    return release(__func__, ptr, {Allocation::kPinned});
+}
+cudaError_t cudaHostUnregister(void* ptr) {
+    return release(__func__, ptr, {Allocation::kRegistered});
+}
 
 cudaError_t cudaFreeAsync(void* devPtr, cudaStream_t hStream) {
     return api(__func__, [&](Runtime& runtime) {
-        if (devPtr == nullptr) return;
+        if (devPtr == nullptr)
+            return;
         Allocation& allocation = freeable(runtime, devPtr, {Allocation::kDevice});
         // For other streams that still use it, freeing is as good as overwriting.
-        const Operation& operation = runtime.issue({runtime.presentCall, CallStack::here()}, hStream);
-        if (const auto race = runtime.checks.onCopy(operation, {&allocation, 0, 0, allocation.size}, {})) {
+        const Operation& operation =
+            runtime.issue({runtime.presentCall, CallStack::here()}, hStream);
+        if (const auto race =
+                runtime.checks.onCopy(operation, {&allocation, 0, 0, allocation.size}, {})) {
             runtime.reporter.report(*race);
         }
         runtime.free(allocation);
@@ -142,9 +171,13 @@ cudaError_t cudaFreeAsync(void* devPtr, cudaStream_t hStream) {
 
 cudaError_t cudaHostRegister(void* ptr, size_t size, unsigned /*flags*/) {
     return api(__func__, [&](Runtime& runtime) {
-        if (ptr == nullptr || size == 0) refuse(cudaErrorInvalidValue, "gets no memory.", "Pass a host array and its size in bytes.");
-        if (runtime.memory.near(addressOf(ptr)) != nullptr || runtime.memory.near(addressOf(ptr) + size - 1) != nullptr) {
-            refuse(cudaErrorHostMemoryAlreadyRegistered, "gets memory that CUDA knows already.", "Register ordinary host memory, once.");
+        if (ptr == nullptr || size == 0)
+            refuse(cudaErrorInvalidValue, "gets no memory.",
+                   "Pass a host array and its size in bytes.");
+        if (runtime.memory.near(addressOf(ptr)) != nullptr ||
+            runtime.memory.near(addressOf(ptr) + size - 1) != nullptr) {
+            refuse(cudaErrorHostMemoryAlreadyRegistered, "gets memory that CUDA knows already.",
+                   "Register ordinary host memory, once.");
         }
         runtime.memory.adopt(ptr, size).allocatedAt = CallStack::here();
     });
@@ -154,7 +187,8 @@ cudaError_t cudaHostGetDevicePointer(void** pDevice, void* pHost, unsigned /*fla
     return api(__func__, [&](Runtime& runtime) {
         const Allocation* allocation = runtime.memory.containing(addressOf(pHost));
         if (allocation == nullptr || !allocation->isHostMemory()) {
-            refuse(cudaErrorInvalidValue, "gets memory that is not pinned.", "Allocate it with cudaHostAlloc.");
+            refuse(cudaErrorInvalidValue, "gets memory that is not pinned.",
+                   "Allocate it with cudaHostAlloc.");
         }
         result(pDevice) = pHost;
     });
@@ -166,11 +200,13 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
         cudaPointerAttributes& found = result(attributes) = {};
         found.device = cudaInvalidDeviceId;
         found.hostPointer = pointerTo(addressOf(ptr));
-        if (allocation == nullptr) return;
+        if (allocation == nullptr)
+            return;
         found.device = 0;
         found.devicePointer = found.hostPointer;
         found.type = allocation->isHostMemory() ? cudaMemoryTypeHost : cudaMemoryTypeManaged;
-        if (allocation->isHostVisible()) return;
+        if (allocation->isHostVisible())
+            return;
         found.type = cudaMemoryTypeDevice;
         found.hostPointer = nullptr;
     });
@@ -184,20 +220,23 @@ cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
 }
 
 #if CUDART_VERSION >= 13000
-cudaError_t cudaMemPrefetchAsync(const void* devPtr, size_t count, cudaMemLocation /*location*/, unsigned /*flags*/,
+cudaError_t cudaMemPrefetchAsync(const void* devPtr, size_t count, cudaMemLocation /*location*/,
+                                 unsigned /*flags*/, cudaStream_t /*stream*/) {
+    return hint(__func__, devPtr, count);
+}
+
+cudaError_t cudaMemAdvise(const void* devPtr, size_t count, cudaMemoryAdvise /*advice*/,
+                          cudaMemLocation /*location*/) {
+    return hint(__func__, devPtr, count);
+}
+#else
+cudaError_t cudaMemPrefetchAsync(const void* devPtr, size_t count, int /*dstDevice*/,
                                  cudaStream_t /*stream*/) {
     return hint(__func__, devPtr, count);
 }
 
-cudaError_t cudaMemAdvise(const void* devPtr, size_t count, cudaMemoryAdvise /*advice*/, cudaMemLocation /*location*/) {
-    return hint(__func__, devPtr, count);
-}
-#else
-cudaError_t cudaMemPrefetchAsync(const void* devPtr, size_t count, int /*dstDevice*/, cudaStream_t /*stream*/) {
-    return hint(__func__, devPtr, count);
-}
-
-cudaError_t cudaMemAdvise(const void* devPtr, size_t count, cudaMemoryAdvise /*advice*/, int /*device*/) {
+cudaError_t cudaMemAdvise(const void* devPtr, size_t count, cudaMemoryAdvise /*advice*/,
+                          int /*device*/) {
     return hint(__func__, devPtr, count);
 }
 #endif

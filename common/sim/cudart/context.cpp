@@ -13,7 +13,8 @@ namespace {
 const char* askToolkit(const char* function, cudaError_t error) {
     static void* const kToolkit = dlopen(TOOLKIT_CUDART, RTLD_LAZY | RTLD_LOCAL);
     void* address = kToolkit != nullptr ? dlsym(kToolkit, function) : nullptr;
-    if (address == nullptr) return "(no text for this error: " TOOLKIT_CUDART " is gone)";
+    if (address == nullptr)
+        return "(no text for this error: " TOOLKIT_CUDART " is gone)";
     return reinterpret_cast<const char* (*)(cudaError_t)>(address)(error);
 }
 
@@ -22,13 +23,18 @@ void reset(Runtime& runtime) {
     runtime.checks.timeline.hostWaitsForAll();
     runtime.hostGuard.open();
     runtime.memory.forEachLive([&runtime](Allocation& allocation) {
-        if (allocation.kind != Allocation::kVariable && allocation.kind != Allocation::kManagedVariable) runtime.free(allocation);
+        if (allocation.kind != Allocation::kVariable &&
+            allocation.kind != Allocation::kManagedVariable)
+            runtime.free(allocation);
     });
     for (Module& module : runtime.modules) {
-        if (module.image) module.image->initializeVariables();
+        if (module.image)
+            module.image->initializeVariables();
     }
-    for (auto& [standIn, kernel] : runtime.kernels) kernel.maxDynamicSharedBytes.reset();
-    for (const auto& [handle, stream] : std::exchange(runtime.streams, {})) runtime.checks.timeline.destroyStream(stream.id);
+    for (auto& [standIn, kernel] : runtime.kernels)
+        kernel.maxDynamicSharedBytes.reset();
+    for (const auto& [handle, stream] : std::exchange(runtime.streams, {}))
+        runtime.checks.timeline.destroyStream(stream.id);
     runtime.events.clear();
     runtime.limits.clear();
     runtime.fault = runtime.unseenFault = cudaSuccess;
@@ -37,12 +43,18 @@ void reset(Runtime& runtime) {
 }  // namespace
 
 std::size_t Runtime::limit(cudaLimit which) const {
-    if (const auto set = limits.find(which); set != limits.end()) return set->second;
+    if (const auto set = limits.find(which); set != limits.end())
+        return set->second;
     switch (which) {
-        case cudaLimitStackSize: return 1024;
-        case cudaLimitPrintfFifoSize: return Results::kMaxPrintedBytes;
-        case cudaLimitMallocHeapSize: return 8U << 20;
-        default: refuseUnsupported(concat("uses limit ", static_cast<int>(which), ", which the simulator lacks."));
+        case cudaLimitStackSize:
+            return 1024;
+        case cudaLimitPrintfFifoSize:
+            return Results::kMaxPrintedBytes;
+        case cudaLimitMallocHeapSize:
+            return 8U << 20;
+        default:
+            refuseUnsupported(
+                concat("uses limit ", static_cast<int>(which), ", which the simulator lacks."));
     }
 }
 
@@ -52,14 +64,20 @@ using namespace sim;  // NOLINT(google-build-using-namespace)
 
 extern "C" {
 
-const char* cudaGetErrorName(cudaError_t error) { return askToolkit(__func__, error); }
-const char* cudaGetErrorString(cudaError_t error) { return askToolkit(__func__, error); }
+const char* cudaGetErrorName(cudaError_t error) {
+    return askToolkit(__func__, error);
+}
+const char* cudaGetErrorString(cudaError_t error) {
+    return askToolkit(__func__, error);
+}
 
 cudaError_t cudaDeviceSynchronize() {
     return api(__func__, [](Runtime& runtime) { runtime.wait(); });
 }
 
-cudaError_t cudaDeviceReset() { return query(__func__, reset); }
+cudaError_t cudaDeviceReset() {
+    return query(__func__, reset);
+}
 
 cudaError_t cudaDeviceGetLimit(size_t* pValue, cudaLimit limit) {
     return api(__func__, [&](Runtime& runtime) { result(pValue) = runtime.limit(limit); });
@@ -67,7 +85,8 @@ cudaError_t cudaDeviceGetLimit(size_t* pValue, cudaLimit limit) {
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
     return api(__func__, [&](Runtime& runtime) {
-        if (runtime.limit(limit) != value) runtime.limits[limit] = value;
+        if (runtime.limit(limit) != value)
+            runtime.limits[limit] = value;
     });
 }
 
@@ -76,15 +95,24 @@ cudaError_t cudaSetDeviceFlags(unsigned flags) {
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
-    return api(__func__, [&](Runtime& runtime) { result(flags) = runtime.deviceFlags | cudaDeviceMapHost; });
+    return api(__func__,
+               [&](Runtime& runtime) { result(flags) = runtime.deviceFlags | cudaDeviceMapHost; });
 }
 
 // Hints that change nothing a program can see.
-cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*cacheConfig*/) { return cudaSuccess; }
-cudaError_t cudaProfilerStart() { return cudaSuccess; }
-cudaError_t cudaProfilerStop() { return cudaSuccess; }
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*cacheConfig*/) {
+    return cudaSuccess;
+}
+cudaError_t cudaProfilerStart() {
+    return cudaSuccess;
+}
+cudaError_t cudaProfilerStop() {
+    return cudaSuccess;
+}
 
 // Returns a struct, so it cannot fail as the other calls for textures do.
-cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChannelFormatKind f) { return {x, y, z, w, f}; }
+cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChannelFormatKind f) {
+    return {x, y, z, w, f};
+}
 
 }  // extern "C"

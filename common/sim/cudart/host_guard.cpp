@@ -19,30 +19,42 @@ namespace {
 constexpr std::array kSignals{SIGSEGV, SIGBUS, SIGFPE, SIGILL};
 std::array<struct sigaction, kSignals.size()> earlierActions;
 
-std::uint64_t pageBytes() { return static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE)); }
+std::uint64_t pageBytes() {
+    return static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
+}
 
-void protect(std::uint64_t begin, std::uint64_t end, int rights) { mprotect(pointerTo(begin), end - begin, rights); }
+void protect(std::uint64_t begin, std::uint64_t end, int rights) {
+    mprotect(pointerTo(begin), end - begin, rights);
+}
 
-Finding explainCrash(const Runtime& runtime, int signal, std::uint64_t address, const SourceLine& where) {
+Finding explainCrash(const Runtime& runtime, int signal, std::uint64_t address,
+                     const SourceLine& where) {
     const Allocation* allocation = signal == SIGSEGV ? runtime.memory.near(address) : nullptr;
     if (allocation == nullptr && runtime.presentCall != nullptr) {
-        return {Kind::kCrash, Severity::kError, where, concat(runtime.presentCall, " crashes on a host pointer."),
+        return {Kind::kCrash, Severity::kError, where,
+                concat(runtime.presentCall, " crashes on a host pointer."),
                 "Check that the host's array exists and holds as many bytes as the call is given."};
     }
     if (allocation == nullptr) {
-        return {Kind::kCrash, Severity::kError, where, concat("The host's code crashes: ", strsignal(signal), "."),
-                signal == SIGFPE ? "Look for a division by zero." : "Check this line's pointers and indices."};
+        return {Kind::kCrash, Severity::kError, where,
+                concat("The host's code crashes: ", strsignal(signal), "."),
+                signal == SIGFPE ? "Look for a division by zero."
+                                 : "Check this line's pointers and indices."};
     }
     const std::string memory = describe(*allocation);
     if (!allocation->isHostVisible()) {
         return {Kind::kOutOfBounds, Severity::kError, where,
-                concat("The host follows a device pointer, into ", memory, ". Only kernels can do that."),
+                concat("The host follows a device pointer, into ", memory,
+                       ". Only kernels can do that."),
                 "Copy the data to host memory with cudaMemcpy, and use it there."};
     }
     return {Kind::kOutOfBounds, Severity::kError, where,
-            allocation->isFreed ? concat("The host uses ", memory, ", which was freed at ", allocation->freedAt.userLine().brief(), ".")
-                                : concat("The host runs past ", memory, ", which holds ", counted(allocation->size, "byte"), "."),
-            allocation->isFreed ? "Free it after its last use." : "Check the index, and that the size was given in bytes."};
+            allocation->isFreed ? concat("The host uses ", memory, ", which was freed at ",
+                                         allocation->freedAt.userLine().brief(), ".")
+                                : concat("The host runs past ", memory, ", which holds ",
+                                         counted(allocation->size, "byte"), "."),
+            allocation->isFreed ? "Free it after its last use."
+                                : "Check the index, and that the size was given in bytes."};
 }
 
 // These signals come from the instruction at fault, not from elsewhere, so the handler knows what
@@ -55,9 +67,12 @@ void onSignal(int signal, siginfo_t* info, void* /*context*/) {
     const CallStack at = CallStack::interrupted();
 
     const Allocation* allocation = signal == SIGSEGV ? runtime.memory.near(address) : nullptr;
-    if (const std::optional<bool> writes = allocation ? runtime.hostGuard.yield(address) : std::nullopt) {
-        if (!allocation->contains(address)) return;
-        if (const auto race = runtime.checks.onHostAccess(*allocation, address - allocation->address, *writes, at)) {
+    if (const std::optional<bool> writes =
+            allocation ? runtime.hostGuard.yield(address) : std::nullopt) {
+        if (!allocation->contains(address))
+            return;
+        if (const auto race = runtime.checks.onHostAccess(
+                *allocation, address - allocation->address, *writes, at)) {
             runtime.reporter.report(*race);
             runtime.hostGuard.open();
         }
@@ -68,46 +83,58 @@ void onSignal(int signal, siginfo_t* info, void* /*context*/) {
     runtime.reporter.report(explainCrash(runtime, signal, address, at.userLine()));
     alarm(earlierAlarm);
     // The instruction runs again on return, and this time meets the earlier handler.
-    for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &earlierActions[i], nullptr);
-    if (info->si_code <= 0) raise(signal);  // It was sent, and no instruction will repeat it.
+    for (std::size_t i = 0; i < kSignals.size(); ++i)
+        sigaction(kSignals[i], &earlierActions[i], nullptr);
+    if (info->si_code <= 0)
+        raise(signal);  // It was sent, and no instruction will repeat it.
 }
 
 }  // namespace
 
 void HostGuard::watchSignals() {
-    if (std::exchange(isWatching_, true)) return;
-    struct sigaction action {};
+    if (std::exchange(isWatching_, true))
+        return;
+    struct sigaction action{};
     action.sa_sigaction = onSignal;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-    for (std::size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &action, &earlierActions[i]);
+    for (std::size_t i = 0; i < kSignals.size(); ++i)
+        sigaction(kSignals[i], &action, &earlierActions[i]);
 }
 
 void HostGuard::open() {
-    for (const Pages& pages : closed_) protect(pages.begin, pages.end, PROT_READ | PROT_WRITE);
+    for (const Pages& pages : closed_)
+        protect(pages.begin, pages.end, PROT_READ | PROT_WRITE);
     closed_.clear();
     readablePages_.clear();
     isOpen_ = true;
 }
 
 void HostGuard::close(Checks& checks) {
-    if (!std::exchange(isOpen_, false)) return;
+    if (!std::exchange(isOpen_, false))
+        return;
     // A program that has set a handler of its own would take the guard's faults for crashes.
-    struct sigaction present {};
+    struct sigaction present{};
     for (const RangeUse& use : checks.unawaitedUses()) {
         const Allocation& allocation = *use.allocation;
-        if (!allocation.isHostVisible() || allocation.kind == Allocation::kRegistered) continue;
-        if (closed_.empty() && (sigaction(SIGSEGV, nullptr, &present) != 0 || present.sa_sigaction != onSignal)) return;
+        if (!allocation.isHostVisible() || allocation.kind == Allocation::kRegistered)
+            continue;
+        if (closed_.empty() &&
+            (sigaction(SIGSEGV, nullptr, &present) != 0 || present.sa_sigaction != onSignal))
+            return;
         // A system call fails on a closed page instead of faulting, so a page that is partly free
         // for other use, as with the halves of a staging buffer, stays open.
         const std::uint64_t page = pageBytes();
         const bool closesEdges = !allocation.isHostMemory() || allocation.size <= page;
         const std::uint64_t begin = (use.begin + (closesEdges ? 0 : page - 1)) / page * page;
-        const std::uint64_t end = (use.end + (closesEdges || use.end == allocation.size ? page - 1 : 0)) / page * page;
-        if (begin < end) closed_.push_back({allocation.address + begin, allocation.address + end, !use.writes});
+        const std::uint64_t end =
+            (use.end + (closesEdges || use.end == allocation.size ? page - 1 : 0)) / page * page;
+        if (begin < end)
+            closed_.push_back({allocation.address + begin, allocation.address + end, !use.writes});
     }
     for (const bool isReadable : {true, false}) {
         for (const Pages& pages : closed_) {
-            if (pages.isReadable == isReadable) protect(pages.begin, pages.end, isReadable ? PROT_READ : PROT_NONE);
+            if (pages.isReadable == isReadable)
+                protect(pages.begin, pages.end, isReadable ? PROT_READ : PROT_NONE);
         }
     }
 }
@@ -116,10 +143,13 @@ std::optional<bool> HostGuard::yield(std::uint64_t address) {
     const std::uint64_t page = address / pageBytes() * pageBytes();
     std::optional<bool> writes;
     for (const Pages& pages : closed_) {
-        if (page >= pages.begin && page < pages.end) writes = writes.value_or(true) && pages.isReadable;
+        if (page >= pages.begin && page < pages.end)
+            writes = writes.value_or(true) && pages.isReadable;
     }
-    if (!writes) return std::nullopt;
-    if (!readablePages_.insert(page).second) writes = true;
+    if (!writes)
+        return std::nullopt;
+    if (!readablePages_.insert(page).second)
+        writes = true;
     protect(page, page + pageBytes(), *writes ? PROT_READ | PROT_WRITE : PROT_READ);
     return writes;
 }

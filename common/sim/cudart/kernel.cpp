@@ -21,7 +21,8 @@ Symbol& symbolOf(Runtime& runtime, const void* standIn) {
 const Program& programOf(Runtime& runtime, const Symbol& symbol) {
     const Program* program = runtime.imageOf(*symbol.module).kernel(symbol.name);
     if (program == nullptr) {
-        refuseUnsupported(concat("needs ", plainName(symbol.name), ", which is not in the PTX that the simulator runs."));
+        refuseUnsupported(concat("needs ", plainName(symbol.name),
+                                 ", which is not in the PTX that the simulator runs."));
     }
     return *program;
 }
@@ -37,7 +38,8 @@ std::uint32_t Kernel::maxThreads() const {
 }
 
 std::uint32_t Kernel::maxDynamicSharedBytes() const {
-    return symbol.maxDynamicSharedBytes.value_or(device::kSharedBytes - std::min(device::kSharedBytes, program.staticSharedBytes));
+    return symbol.maxDynamicSharedBytes.value_or(
+        device::kSharedBytes - std::min(device::kSharedBytes, program.staticSharedBytes));
 }
 
 }  // namespace sim
@@ -65,17 +67,23 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
 cudaError_t cudaFuncSetAttribute(const void* func, cudaFuncAttribute attr, int value) {
     return api(__func__, [&](Runtime& runtime) {
         const Kernel kernel(runtime, func);
-        if (attr == cudaFuncAttributePreferredSharedMemoryCarveout) return;
+        if (attr == cudaFuncAttributePreferredSharedMemoryCarveout)
+            return;
         if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize) {
-            refuseUnsupported(concat("sets attribute ", static_cast<int>(attr), ", which the simulator lacks."));
+            refuseUnsupported(
+                concat("sets attribute ", static_cast<int>(attr), ", which the simulator lacks."));
         }
         const std::int64_t total = std::int64_t{value} + kernel.program.staticSharedBytes;
-        if (value >= 0 && total > device::kSharedBytesOptIn && total <= device::kSharedBytesOfAnyGpu) {
-            refuseUnsupported(concat("asks for ", total, " bytes of shared memory, as only a newer GPU than the simulator's has."));
+        if (value >= 0 && total > device::kSharedBytesOptIn &&
+            total <= device::kSharedBytesOfAnyGpu) {
+            refuseUnsupported(
+                concat("asks for ", total,
+                       " bytes of shared memory, as only a newer GPU than the simulator's has."));
         }
         if (value < 0 || total > device::kSharedBytesOptIn) {
             refuse(cudaErrorInvalidValue,
-                   concat("asks for ", total, " bytes of shared memory, and a block can have ", device::kSharedBytesOptIn, "."),
+                   concat("asks for ", total, " bytes of shared memory, and a block can have ",
+                          device::kSharedBytesOptIn, "."),
                    "Use smaller tiles; cudaDevAttrMaxSharedMemoryPerBlockOptin gives the limit.");
         }
         kernel.symbol.maxDynamicSharedBytes = value;
@@ -86,22 +94,29 @@ cudaError_t cudaFuncSetCacheConfig(const void* func, cudaFuncCache /*cacheConfig
     return api(__func__, [&](Runtime& runtime) { const Kernel kernel(runtime, func); });
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* numBlocks, const void* func, int blockSize,
-                                                                   size_t dynamicSMemSize, unsigned /*flags*/) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* numBlocks, const void* func,
+                                                                   int blockSize,
+                                                                   size_t dynamicSMemSize,
+                                                                   unsigned /*flags*/) {
     return api("cudaOccupancyMaxActiveBlocksPerMultiprocessor", [&](Runtime& runtime) {
         const Kernel kernel(runtime, func);
-        if (blockSize <= 0) refuse(cudaErrorInvalidValue, concat("gets a block of ", blockSize, " threads."), "Give the block's size.");
+        if (blockSize <= 0)
+            refuse(cudaErrorInvalidValue, concat("gets a block of ", blockSize, " threads."),
+                   "Give the block's size.");
         Launch launch;
         launch.program = &kernel.program;
         launch.block.x = static_cast<std::uint32_t>(blockSize);
         launch.dynamicSharedBytes = static_cast<std::uint32_t>(dynamicSMemSize);
-        const bool fits = launch.block.x <= kernel.maxThreads() && dynamicSMemSize <= kernel.maxDynamicSharedBytes();
+        const bool fits = launch.block.x <= kernel.maxThreads() &&
+                          dynamicSMemSize <= kernel.maxDynamicSharedBytes();
         result(numBlocks) = fits ? static_cast<int>(launch.blocksPerMultiprocessor()) : 0;
     });
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* numBlocks, const void* func, int blockSize, size_t dynamicSMemSize) {
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(numBlocks, func, blockSize, dynamicSMemSize, cudaOccupancyDefault);
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* numBlocks, const void* func,
+                                                          int blockSize, size_t dynamicSMemSize) {
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(
+        numBlocks, func, blockSize, dynamicSMemSize, cudaOccupancyDefault);
 }
 
 }  // extern "C"

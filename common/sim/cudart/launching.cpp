@@ -21,7 +21,8 @@ constexpr std::uint64_t kMaxDefaultWorkers = 8;
 constexpr std::uint64_t kMaxWorkers = 256;
 
 // CUDA 13 changed the code for a grid or block that the device cannot have.
-constexpr cudaError_t kBadShape = CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
+constexpr cudaError_t kBadShape =
+    CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
 
 struct Configuration {
     dim3 grid;
@@ -38,7 +39,8 @@ thread_local std::optional<CallStack> poppedAt;
 
 std::uint64_t setting(const char* name, std::uint64_t otherwise) {
     const char* text = std::getenv(name);
-    if (text == nullptr || *text == '\0') return otherwise;
+    if (text == nullptr || *text == '\0')
+        return otherwise;
     std::uint64_t value = 0;
     const char* end = text + std::strlen(text);
     if (std::from_chars(text, end, value).ptr != end || value == 0) {
@@ -54,7 +56,8 @@ std::uint64_t usableCores() {
 }
 
 std::string shapeOf(const dim3& size) {
-    if (size.y == 1 && size.z == 1) return concat(size.x);
+    if (size.y == 1 && size.z == 1)
+        return concat(size.x);
     return concat(size.x, " x ", size.y, size.z == 1 ? "" : concat(" x ", size.z));
 }
 
@@ -69,36 +72,49 @@ void checkLimits(const Kernel& kernel, const Configuration& configuration) {
     const dim3& grid = configuration.grid;
     const dim3& block = configuration.block;
     if (std::min({grid.x, grid.y, grid.z, block.x, block.y, block.z}) == 0) {
-        reject(kBadShape, concat("it is launched with ", shapeOf(grid), " blocks of ", shapeOf(block), " threads."),
+        reject(kBadShape,
+               concat("it is launched with ", shapeOf(grid), " blocks of ", shapeOf(block),
+                      " threads."),
                "Round the number of blocks up, as in (n + threads - 1) / threads.");
     }
     const std::uint64_t threads = std::uint64_t{block.x} * block.y * block.z;
     if (std::max(block.x, block.y) > device::kMaxBlockThreads || block.z > device::kMaxBlockDepth ||
         threads > device::kMaxBlockThreads) {
-        reject(kBadShape, concat("a block has ", shapeOf(block), " threads, and the limit is 1024 in all and 64 along z."),
+        reject(kBadShape,
+               concat("a block has ", shapeOf(block),
+                      " threads, and the limit is 1024 in all and 64 along z."),
                "Use more blocks of fewer threads; the grid comes first in <<<grid, block>>>.");
     }
     if (grid.x > device::kMaxGridWidth || std::max(grid.y, grid.z) > device::kMaxGridHeight) {
-        reject(kBadShape, concat("the grid has ", shapeOf(grid), " blocks, and the limit is 2^31 - 1 along x, and 65535 along y and z."),
+        reject(kBadShape,
+               concat("the grid has ", shapeOf(grid),
+                      " blocks, and the limit is 2^31 - 1 along x, and 65535 along y and z."),
                "Put the long axis on x, or let each block loop over several pieces.");
     }
     if (threads > kernel.maxThreads()) {
-        reject(cudaErrorInvalidValue, concat("a block has ", threads, " threads, and its __launch_bounds__ allow ", kernel.maxThreads(), "."),
+        reject(cudaErrorInvalidValue,
+               concat("a block has ", threads, " threads, and its __launch_bounds__ allow ",
+                      kernel.maxThreads(), "."),
                "Make the two agree.");
     }
     if (kernel.program.staticSharedBytes > device::kSharedBytes) {
-        reject(cudaErrorInvalidPtx, concat("its __shared__ arrays take ", kernel.program.staticSharedBytes,
-                                           " bytes, and the limit is ", device::kSharedBytes, "."),
+        reject(cudaErrorInvalidPtx,
+               concat("its __shared__ arrays take ", kernel.program.staticSharedBytes,
+                      " bytes, and the limit is ", device::kSharedBytes, "."),
                "Use smaller tiles.");
     }
     if (configuration.sharedBytes > kernel.maxDynamicSharedBytes()) {
-        reject(cudaErrorInvalidValue, concat("it is given ", configuration.sharedBytes, " bytes of dynamic shared memory, and may have ",
-                                             kernel.maxDynamicSharedBytes(), "."),
-               "Size it for one block, not for the whole array; cudaFuncSetAttribute raises the limit.");
+        reject(cudaErrorInvalidValue,
+               concat("it is given ", configuration.sharedBytes,
+                      " bytes of dynamic shared memory, and may have ",
+                      kernel.maxDynamicSharedBytes(), "."),
+               "Size it for one block, not for the whole array; cudaFuncSetAttribute raises the "
+               "limit.");
     }
 }
 
-Launch prepare(Runtime& runtime, const Program& program, const Configuration& configuration, void** arguments) {
+Launch prepare(Runtime& runtime, const Program& program, const Configuration& configuration,
+               void** arguments) {
     Launch launch;
     launch.program = &program;
     launch.grid = {configuration.grid.x, configuration.grid.y, configuration.grid.z};
@@ -107,12 +123,14 @@ Launch prepare(Runtime& runtime, const Program& program, const Configuration& co
     launch.parameters.resize(program.parameterBytes);
     for (std::size_t i = 0; i < program.parameters.size(); ++i) {
         const Placement& parameter = program.parameters[i];
-        std::memcpy(launch.parameters.data() + parameter.offset, (&result(arguments))[i], parameter.size);
+        std::memcpy(launch.parameters.data() + parameter.offset, (&result(arguments))[i],
+                    parameter.size);
     }
     launch.memory = &runtime.memory;
     launch.heapBytes = runtime.limit(cudaLimitMallocHeapSize);
     launch.instructionBudget = setting("LAB_SIM_BUDGET", kDefaultBudget);
-    const std::uint64_t workers = setting("LAB_SIM_THREADS", std::min(usableCores(), kMaxDefaultWorkers));
+    const std::uint64_t workers =
+        setting("LAB_SIM_THREADS", std::min(usableCores(), kMaxDefaultWorkers));
     // malloc changes the table of allocations, which workers read without a lock.
     launch.workers = program.usesHeap ? 1 : static_cast<unsigned>(std::min(workers, kMaxWorkers));
     return launch;
@@ -120,15 +138,19 @@ Launch prepare(Runtime& runtime, const Program& program, const Configuration& co
 
 // What grid.sync() counts in: a size, and the counter.
 Allocation& makeGridBarrier(Runtime& runtime, const Launch& launch) {
-    const std::uint64_t room = std::uint64_t{device::kMultiprocessors} * launch.blocksPerMultiprocessor();
+    const std::uint64_t room =
+        std::uint64_t{device::kMultiprocessors} * launch.blocksPerMultiprocessor();
     if (launch.grid.count() > room) {
         complain(Kind::kUnsupported, Severity::kWarning,
-                 concat("needs ", launch.grid.count(), " blocks at once, and the simulated device holds ", room, "."),
-                 "Size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor, so that it fits any device.");
+                 concat("needs ", launch.grid.count(),
+                        " blocks at once, and the simulated device holds ", room, "."),
+                 "Size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor, so that it "
+                 "fits any device.");
         throw cudaErrorCooperativeLaunchTooLarge;
     }
     Allocation* barrier = runtime.memory.allocate(Allocation::kVariable, 2 * sizeof(std::uint32_t));
-    if (barrier == nullptr) throw cudaErrorMemoryAllocation;
+    if (barrier == nullptr)
+        throw cudaErrorMemoryAllocation;
     std::memset(barrier->bytes.get(), 0, barrier->size);
     barrier->name = "behind grid.sync()";
     return *barrier;
@@ -136,14 +158,22 @@ Allocation& makeGridBarrier(Runtime& runtime, const Launch& launch) {
 
 cudaError_t errorOf(Fault fault) {
     switch (fault) {
-        case Fault::kNone: return cudaSuccess;
-        case Fault::kIllegalAddress: return cudaErrorIllegalAddress;
-        case Fault::kMisalignedAddress: return cudaErrorMisalignedAddress;
-        case Fault::kIllegalInstruction: return cudaErrorIllegalInstruction;
-        case Fault::kTrap: return cudaErrorLaunchFailure;
-        case Fault::kAssert: return cudaErrorAssert;
-        case Fault::kTimeout: return cudaErrorLaunchTimeout;
-        case Fault::kUnsupported: return cudaErrorNotSupported;
+        case Fault::kNone:
+            return cudaSuccess;
+        case Fault::kIllegalAddress:
+            return cudaErrorIllegalAddress;
+        case Fault::kMisalignedAddress:
+            return cudaErrorMisalignedAddress;
+        case Fault::kIllegalInstruction:
+            return cudaErrorIllegalInstruction;
+        case Fault::kTrap:
+            return cudaErrorLaunchFailure;
+        case Fault::kAssert:
+            return cudaErrorAssert;
+        case Fault::kTimeout:
+            return cudaErrorLaunchTimeout;
+        case Fault::kUnsupported:
+            return cudaErrorNotSupported;
     }
     return cudaErrorUnknown;
 }
@@ -152,43 +182,53 @@ void report(Runtime& runtime, const Launch& launch, const CallStack& at, Results
     const Program& program = *launch.program;
     for (Finding& finding : triage(results.findings.list())) {
         // In a library's kernel, the nearest line of the user's is the one that started it.
-        if (!finding.where.isUsers()) finding.where = at.userLine();
+        if (!finding.where.isUsers())
+            finding.where = at.userLine();
         finding.kernel = program.kernel().name;
         runtime.reporter.report(finding);
     }
     Profile profile{program.kernel().name, 1, launch.grid.count() * launch.block.count(), {}};
     for (std::size_t site = 0; site < program.sites.size(); ++site) {
-        if (results.counters[site].instructions > 0) profile.lines[program.sites[site]] += results.counters[site];
+        if (results.counters[site].instructions > 0)
+            profile.lines[program.sites[site]] += results.counters[site];
     }
-    runtime.reporter.report(profile, {launch.grid.x, launch.grid.y, launch.grid.z}, {launch.block.x, launch.block.y, launch.block.z});
+    runtime.reporter.report(profile, {launch.grid.x, launch.grid.y, launch.grid.z},
+                            {launch.block.x, launch.block.y, launch.block.z});
 
-    if (results.printed.size() >= Results::kMaxPrintedBytes) results.printed += "\n[The kernel's output is cut off here.]\n";
+    if (results.printed.size() >= Results::kMaxPrintedBytes)
+        results.printed += "\n[The kernel's output is cut off here.]\n";
     runtime.printed = std::move(results.printed);
     runtime.printedErrors = std::move(results.printedErrors);
     runtime.printedAt = at;
     runtime.unseenFault = errorOf(results.fault);
 }
 
-cudaError_t launchKernel(const void* standIn, const Configuration& configuration, void** arguments) {
+cudaError_t launchKernel(const void* standIn, const Configuration& configuration,
+                         void** arguments) {
     return api("The launch", [&](Runtime& runtime) {
         const Kernel kernel(runtime, standIn);
         checkLimits(kernel, configuration);
-        if (runtime.unseenFault != cudaSuccess) return;  // A GPU would never get to it.
+        if (runtime.unseenFault != cudaSuccess)
+            return;  // A GPU would never get to it.
         runtime.flushPrinted();
 
         Launch launch = prepare(runtime, kernel.program, configuration, arguments);
-        Allocation* barrier = configuration.isCooperative ? &makeGridBarrier(runtime, launch) : nullptr;
-        if (barrier != nullptr) launch.gridBarrier = barrier->address;
+        Allocation* barrier =
+            configuration.isCooperative ? &makeGridBarrier(runtime, launch) : nullptr;
+        if (barrier != nullptr)
+            launch.gridBarrier = barrier->address;
         const std::string& name = kernel.program.kernel().name;
         const Operation& operation =
-            runtime.issue({name, configuration.at, &kernel.program, launch.grid, launch.block}, configuration.stream);
+            runtime.issue({name, configuration.at, &kernel.program, launch.grid, launch.block},
+                          configuration.stream);
         Results results;
         {
             Progress progress(name, launch.grid.count());
             launch.showProgress = [&progress](std::uint64_t done) { progress.show(done); };
             results = runtime.checks.run(launch, operation);
         }
-        if (barrier != nullptr) runtime.free(*barrier);
+        if (barrier != nullptr)
+            runtime.free(*barrier);
         report(runtime, launch, configuration.at, results);
     });
 }
@@ -200,26 +240,32 @@ using namespace sim;  // NOLINT(google-build-using-namespace)
 
 extern "C" {
 
-cudaError_t cudaLaunchKernel(const void* func, dim3 gridDim, dim3 blockDim, void** args, size_t sharedMem, cudaStream_t stream) {
+cudaError_t cudaLaunchKernel(const void* func, dim3 gridDim, dim3 blockDim, void** args,
+                             size_t sharedMem, cudaStream_t stream) {
     const std::optional<CallStack> at = std::exchange(poppedAt, std::nullopt);
-    return launchKernel(func, {gridDim, blockDim, sharedMem, stream, at ? *at : CallStack::here()}, args);
+    return launchKernel(func, {gridDim, blockDim, sharedMem, stream, at ? *at : CallStack::here()},
+                        args);
 }
 
-cudaError_t cudaLaunchCooperativeKernel(const void* func, dim3 gridDim, dim3 blockDim, void** args, size_t sharedMem,
-                                        cudaStream_t stream) {
-    return launchKernel(func, {gridDim, blockDim, sharedMem, stream, CallStack::here(), true}, args);
+cudaError_t cudaLaunchCooperativeKernel(const void* func, dim3 gridDim, dim3 blockDim, void** args,
+                                        size_t sharedMem, cudaStream_t stream) {
+    return launchKernel(func, {gridDim, blockDim, sharedMem, stream, CallStack::here(), true},
+                        args);
 }
 
 cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* func, void** args) {
     Configuration configuration;
     const cudaError_t status = api("cudaLaunchKernelEx", [&](Runtime&) {
-        configuration = {result(config).gridDim, config->blockDim, config->dynamicSmemBytes, config->stream};
+        configuration = {result(config).gridDim, config->blockDim, config->dynamicSmemBytes,
+                         config->stream};
         for (unsigned i = 0; i < config->numAttrs; ++i) {
             const cudaLaunchAttribute& attribute = config->attrs[i];
             if (attribute.id == cudaLaunchAttributeCooperative) {
                 configuration.isCooperative = attribute.val.cooperative != 0;
-            } else if (attribute.id != cudaLaunchAttributeIgnore && attribute.id != cudaLaunchAttributePriority) {
-                refuseUnsupported(concat("sets attribute ", static_cast<int>(attribute.id), ", which the simulator lacks."));
+            } else if (attribute.id != cudaLaunchAttributeIgnore &&
+                       attribute.id != cudaLaunchAttributePriority) {
+                refuseUnsupported(concat("sets attribute ", static_cast<int>(attribute.id),
+                                         ", which the simulator lacks."));
             }
         }
     });
@@ -227,13 +273,16 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the toolkit's names
-unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes, cudaStream_t stream) {
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes,
+                                     cudaStream_t stream) {
     pushed.push_back({grid, block, sharedBytes, stream});
     return 0;
 }
 
-cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBytes, cudaStream_t* stream) {
-    if (pushed.empty()) return cudaErrorMissingConfiguration;
+cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBytes,
+                                       cudaStream_t* stream) {
+    if (pushed.empty())
+        return cudaErrorMissingConfiguration;
     *grid = pushed.back().grid;
     *block = pushed.back().block;
     *sharedBytes = pushed.back().sharedBytes;
@@ -243,7 +292,8 @@ cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBy
     return cudaSuccess;
 }
 
-cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments, size_t sharedBytes, cudaStream_t stream) {
+cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments,
+                               size_t sharedBytes, cudaStream_t stream) {
     return cudaLaunchKernel(kernel, grid, block, arguments, sharedBytes, stream);
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)

@@ -11,8 +11,8 @@ namespace {
 struct Attribute {
     cudaDeviceAttr attribute;
     int value;
-    int cudaDeviceProp::*field = nullptr;
-    std::size_t cudaDeviceProp::*sizeField = nullptr;
+    int cudaDeviceProp::* field = nullptr;
+    std::size_t cudaDeviceProp::* sizeField = nullptr;
 };
 
 // The simulator has no clock, bus or cache. These are round figures, so that a program which works
@@ -39,14 +39,18 @@ constexpr Attribute kAttributes[] = {
     {cudaDevAttrMaxGridDimX, kMaxGridWidth},
     {cudaDevAttrMaxGridDimY, kMaxGridHeight},
     {cudaDevAttrMaxGridDimZ, kMaxGridHeight},
-    {cudaDevAttrMaxThreadsPerMultiProcessor, kMultiprocessorThreads, &P::maxThreadsPerMultiProcessor},
+    {cudaDevAttrMaxThreadsPerMultiProcessor, kMultiprocessorThreads,
+     &P::maxThreadsPerMultiProcessor},
     {cudaDevAttrMaxBlocksPerMultiprocessor, kMultiprocessorBlocks, &P::maxBlocksPerMultiProcessor},
     {cudaDevAttrMaxRegistersPerBlock, kRegisters, &P::regsPerBlock},
     {cudaDevAttrMaxRegistersPerMultiprocessor, kRegisters, &P::regsPerMultiprocessor},
     {cudaDevAttrMaxSharedMemoryPerBlock, kSharedBytes, nullptr, &P::sharedMemPerBlock},
-    {cudaDevAttrMaxSharedMemoryPerBlockOptin, kSharedBytesOptIn, nullptr, &P::sharedMemPerBlockOptin},
-    {cudaDevAttrMaxSharedMemoryPerMultiprocessor, kMultiprocessorSharedBytes, nullptr, &P::sharedMemPerMultiprocessor},
-    {cudaDevAttrReservedSharedMemoryPerBlock, kReservedSharedBytes, nullptr, &P::reservedSharedMemPerBlock},
+    {cudaDevAttrMaxSharedMemoryPerBlockOptin, kSharedBytesOptIn, nullptr,
+     &P::sharedMemPerBlockOptin},
+    {cudaDevAttrMaxSharedMemoryPerMultiprocessor, kMultiprocessorSharedBytes, nullptr,
+     &P::sharedMemPerMultiprocessor},
+    {cudaDevAttrReservedSharedMemoryPerBlock, kReservedSharedBytes, nullptr,
+     &P::reservedSharedMemPerBlock},
     {cudaDevAttrTotalConstantMemory, kConstantBytes, nullptr, &P::totalConstMem},
     {cudaDevAttrMaxPitch, kMaxGridWidth, nullptr, &P::memPitch},
     {cudaDevAttrTextureAlignment, 512, nullptr, &P::textureAlignment},
@@ -77,14 +81,17 @@ constexpr Attribute kAttributes[] = {
 // Any other attribute is 0: a feature that the device lacks.
 int valueOf(cudaDeviceAttr attribute) {
     for (const Attribute& known : kAttributes) {
-        if (known.attribute == attribute) return known.value;
+        if (known.attribute == attribute)
+            return known.value;
     }
     return 0;
 }
 
 void checkDevice(int number) {
-    if (number == 0) return;
-    refuse(cudaErrorInvalidDevice, concat("asks for device ", number, ", and there is only device 0."),
+    if (number == 0)
+        return;
+    refuse(cudaErrorInvalidDevice,
+           concat("asks for device ", number, ", and there is only device 0."),
            "Take the number from cudaGetDeviceCount.");
 }
 
@@ -103,7 +110,9 @@ cudaError_t cudaGetDevice(int* device) {
     return query(__func__, [&](Runtime&) { result(device) = 0; });
 }
 
-cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*prop*/) { return cudaGetDevice(device); }
+cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*prop*/) {
+    return cudaGetDevice(device);
+}
 
 cudaError_t cudaSetDevice(int device) {
     return query(__func__, [&](Runtime&) { checkDevice(device); });
@@ -123,12 +132,16 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int device) {
         std::strncpy(properties.name, "PTX simulator", sizeof properties.name);
         properties.totalGlobalMem = kMemoryBytes;
         for (const Attribute& known : kAttributes) {
-            if (known.field != nullptr) properties.*known.field = known.value;
-            if (known.sizeField != nullptr) properties.*known.sizeField = static_cast<std::size_t>(known.value);
+            if (known.field != nullptr)
+                properties.*known.field = known.value;
+            if (known.sizeField != nullptr)
+                properties.*known.sizeField = static_cast<std::size_t>(known.value);
         }
         for (int axis = 0; axis < 3; ++axis) {
-            properties.maxThreadsDim[axis] = valueOf(static_cast<cudaDeviceAttr>(cudaDevAttrMaxBlockDimX + axis));
-            properties.maxGridSize[axis] = valueOf(static_cast<cudaDeviceAttr>(cudaDevAttrMaxGridDimX + axis));
+            properties.maxThreadsDim[axis] =
+                valueOf(static_cast<cudaDeviceAttr>(cudaDevAttrMaxBlockDimX + axis));
+            properties.maxGridSize[axis] =
+                valueOf(static_cast<cudaDeviceAttr>(cudaDevAttrMaxGridDimX + axis));
         }
     });
 }
@@ -137,6 +150,8 @@ cudaError_t cudaRuntimeGetVersion(int* runtimeVersion) {
     return query(__func__, [&](Runtime&) { result(runtimeVersion) = CUDART_VERSION; });
 }
 
-cudaError_t cudaDriverGetVersion(int* driverVersion) { return cudaRuntimeGetVersion(driverVersion); }
+cudaError_t cudaDriverGetVersion(int* driverVersion) {
+    return cudaRuntimeGetVersion(driverVersion);
+}
 
 }  // extern "C"

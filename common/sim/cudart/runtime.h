@@ -110,13 +110,16 @@ void complain(Kind kind, Severity severity, const std::string& what, const std::
 template <typename T>
 T& result(T* pointer) {
     if (pointer == nullptr) {
-        refuse(cudaErrorInvalidValue, "gets a null pointer in place of somewhere to put its result.",
+        refuse(cudaErrorInvalidValue,
+               "gets a null pointer in place of somewhere to put its result.",
                "Pass the address of a variable, with &.");
     }
     return *pointer;
 }
 
-inline std::uint64_t addressOf(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
+inline std::uint64_t addressOf(const void* pointer) {
+    return reinterpret_cast<std::uintptr_t>(pointer);
+}
 inline void* pointerTo(std::uint64_t address) {
     return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
 }

@@ -8,7 +8,8 @@
 namespace sim {
 
 void Barriers::reset() {
-    for (const unsigned id : EachLane(std::exchange(inUse_, 0))) barriers_[id] = {};
+    for (const unsigned id : EachLane(std::exchange(inUse_, 0)))
+        barriers_[id] = {};
 }
 
 void Barriers::arrive(const Step& step, unsigned id, unsigned threads, LaneMask votes) {
@@ -37,13 +38,16 @@ void Barriers::arrive(const Step& step, unsigned id, unsigned threads, LaneMask 
     barrier.arrived[warp.index()] |= step.lanes;
     inUse_ |= laneBit(id);
 
-    if (step.instruction.modifiers.variant != kArriveOnly) warp.wait(step, Path::kAtBarrier, id);
-    if (isComplete(barrier)) release(id);
+    if (step.instruction.modifiers.variant != kArriveOnly)
+        warp.wait(step, Path::kAtBarrier, id);
+    if (isComplete(barrier))
+        release(id);
 }
 
 void Barriers::noteExit() {
     for (const unsigned id : EachLane(inUse_)) {
-        if (isComplete(barriers_[id])) release(id);
+        if (isComplete(barriers_[id]))
+            release(id);
     }
 }
 
@@ -66,10 +70,12 @@ void Barriers::release(unsigned id) {
     block_.observer().onBarrier(barrier.rendezvous);
     for (const unsigned index : EachLane(barrier.rendezvous.warps)) {
         for (Path& path : block_.warps()[index].paths()) {
-            if (path.state != Path::kAtBarrier || path.barrier != id) continue;
+            if (path.state != Path::kAtBarrier || path.barrier != id)
+                continue;
             path.state = Path::kResting;
             const Instruction& instruction = *path.waitsAt;
-            if (instruction.outputCount == 0) continue;
+            if (instruction.outputCount == 0)
+                continue;
             std::uint64_t result = barrier.votes;
             if (instruction.modifiers.variant == kAnd) {
                 result = barrier.votes == barrier.rendezvous.threads ? 1 : 0;
@@ -77,7 +83,8 @@ void Barriers::release(unsigned id) {
                 result = barrier.votes != 0 ? 1 : 0;
             }
             Row& output = path.frame->rows[instruction.outputs[0]];
-            for (const unsigned lane : EachLane(path.lanes)) output[lane] = result;
+            for (const unsigned lane : EachLane(path.lanes))
+                output[lane] = result;
         }
     }
     barriers_[id] = {};
@@ -88,8 +95,9 @@ void Barriers::reportDeadlock() const {
     std::string what = "The block can never go on:";
     for (const unsigned id : EachLane(inUse_)) {
         const Rendezvous::Arrival& first = barriers_[id].rendezvous.first;
-        what += concat(id == firstLane(inUse_) ? " " : ", and ", block_.nameThread(first.thread),
-                       " waits at barrier ", id, " at ", block_.program().sites[first.site].brief());
+        what +=
+            concat(id == firstLane(inUse_) ? " " : ", and ", block_.nameThread(first.thread),
+                   " waits at barrier ", id, " at ", block_.program().sites[first.site].brief());
     }
     block_.stop(Fault::kTimeout, Kind::kBarrierDivergence,
                 barriers_[firstLane(inUse_)].rendezvous.first.site, what + ".",

@@ -33,7 +33,9 @@ public:
     [[nodiscard]] Results& results() const { return results_; }
     [[nodiscard]] Observer& observer() const { return *observer_; }
     [[nodiscard]] std::uint64_t index() const { return index_; }
-    [[nodiscard]] const Extent& threadIndex(unsigned thread) const { return threadIndices_[thread]; }
+    [[nodiscard]] const Extent& threadIndex(unsigned thread) const {
+        return threadIndices_[thread];
+    }
     [[nodiscard]] std::string nameThread(unsigned thread) const {
         return launch_.nameThread(index_, thread);
     }
@@ -49,7 +51,8 @@ public:
     [[nodiscard]] std::uint64_t idleFor() const { return executed_ - changedAt_; }
     void spend(std::uint64_t instructions) {
         executed_ += instructions;
-        if (executed_ >= nextCheckIn_) checkIn();
+        if (executed_ >= nextCheckIn_)
+            checkIn();
     }
     void noteChange() { changedAt_ = executed_; }
     void noteRest() { hasRested_ = true; }

@@ -19,7 +19,7 @@ inline constexpr unsigned kBarriers = 16;
 inline constexpr unsigned kSharedBytes = 48 * 1024;
 inline constexpr unsigned kSharedBytesOptIn = 163 * 1024;
 inline constexpr unsigned kSharedBytesOfAnyGpu = 227 * 1024;  // capability 9.0
-inline constexpr unsigned kReservedSharedBytes = 1024;  // the system's share, a block
+inline constexpr unsigned kReservedSharedBytes = 1024;        // the system's share, a block
 inline constexpr unsigned kMaxLocalBytes = 512 * 1024;
 inline constexpr unsigned kMaxCallDepth = 500;
 
@@ -50,6 +50,8 @@ constexpr std::uint64_t slotAddress(std::uint64_t slot, std::uint64_t offset) {
     return ((slot + 1) << kSlotShift) + (1U << (kSlotShift - 1)) + offset;
 }
 // Addresses near zero give a slot that does not exist.
-constexpr std::uint64_t slotOf(std::uint64_t address) { return (address >> kSlotShift) - 1; }
+constexpr std::uint64_t slotOf(std::uint64_t address) {
+    return (address >> kSlotShift) - 1;
+}
 
 }  // namespace sim::device

@@ -25,7 +25,8 @@ Frame& Warp::enter(const Function& function, LaneMask lanes, Frame* caller,
                    const Instruction* call) {
     auto spare = std::find_if(frames_.begin(), frames_.end(),
                               [](const auto& frame) { return frame->lanes == 0; });
-    if (spare == frames_.end()) spare = frames_.insert(spare, std::make_unique<Frame>());
+    if (spare == frames_.end())
+        spare = frames_.insert(spare, std::make_unique<Frame>());
     Frame& frame = **spare;
     const bool hasConstants = frame.function == &function;
     frame.function = &function;
@@ -37,7 +38,8 @@ Frame& Warp::enter(const Function& function, LaneMask lanes, Frame* caller,
     frame.rows.resize(function.rowCount);
     placeStack(frame);
     fillPresets(frame, hasConstants);
-    for (const RowIndex row : function.variables) std::memset(&frame.rows[row], kGarbage, sizeof(Row));
+    for (const RowIndex row : function.variables)
+        std::memset(&frame.rows[row], kGarbage, sizeof(Row));
     block_.observer().onFrameStart(*this, frame);
     return frame;
 }
@@ -56,11 +58,13 @@ void Warp::placeStack(Frame& frame) {
     const std::uint64_t begin = caller ? alignUp(caller->slots.start + caller->slots.size) : 0;
     const std::uint64_t middle = place(frame.locals, 0, begin, frame.function->localBytes);
     const std::uint64_t end = place(frame.slots, 1, middle, frame.function->slotBytes);
-    if (caller != nullptr && (frame.depth > device::kMaxCallDepth || end > device::kMaxLocalBytes)) {
-        block_.stop(Fault::kIllegalAddress, Kind::kCrash, site(*frame.call),
-                    concat("The stack of ", block_.nameThread(thread(firstLane(frame.lanes))),
-                           " overflows, ", frame.depth, " calls deep."),
-                    "Check that the recursion ends; a GPU thread's stack is far smaller than this.");
+    if (caller != nullptr &&
+        (frame.depth > device::kMaxCallDepth || end > device::kMaxLocalBytes)) {
+        block_.stop(
+            Fault::kIllegalAddress, Kind::kCrash, site(*frame.call),
+            concat("The stack of ", block_.nameThread(thread(firstLane(frame.lanes))),
+                   " overflows, ", frame.depth, " calls deep."),
+            "Check that the recursion ends; a GPU thread's stack is far smaller than this.");
     }
     if (const std::size_t stride = stackStride(); end > stride) {
         std::vector<std::byte> larger(std::max<std::size_t>(end, 2 * stride) * kWarpSize);
@@ -70,7 +74,8 @@ void Warp::placeStack(Frame& frame) {
         }
         stacks_ = std::move(larger);
     }
-    if (end == begin) return;
+    if (end == begin)
+        return;
     for (const unsigned lane : EachLane(frame.lanes)) {
         std::memset(stacks() + lane * stackStride() + begin, kGarbage, end - begin);
     }
@@ -81,14 +86,22 @@ void Warp::fillPresets(Frame& frame, bool hasConstants) const {
         Row& row = frame.rows[preset.row];
         switch (preset.kind) {
             case Preset::kConstant:
-                if (!hasConstants) row.fill(preset.value);
+                if (!hasConstants)
+                    row.fill(preset.value);
                 break;
-            case Preset::kSpecial: fillSpecial(preset.value, *this, row); break;
+            case Preset::kSpecial:
+                fillSpecial(preset.value, *this, row);
+                break;
             case Preset::kSharedAddress:
-                if (!hasConstants) row.fill(block_.sharedArrays()[preset.value].address);
+                if (!hasConstants)
+                    row.fill(block_.sharedArrays()[preset.value].address);
                 break;
-            case Preset::kLocalAddress: row.fill(frame.locals.address + preset.value); break;
-            case Preset::kSlotAddress: row.fill(frame.slots.address + preset.value); break;
+            case Preset::kLocalAddress:
+                row.fill(frame.locals.address + preset.value);
+                break;
+            case Preset::kSlotAddress:
+                row.fill(frame.slots.address + preset.value);
+                break;
             case Preset::kArgument:
                 // A parameter is the very slot that the caller filled: nothing is copied.
                 row.fill(frame.caller->slots.address + frame.call->callSlots[preset.value]);

@@ -24,7 +24,8 @@ public:
     // False when there is nothing more to do.
     bool runBatch() {
         const std::optional<Claim> claim = turns_.claim(batchSize_);
-        if (!claim) return false;
+        if (!claim)
+            return false;
         batch_.begin(*claim);
         try {
             runToEnd(*claim);
@@ -50,7 +51,8 @@ private:
     }
 
     void runBlocks(const Claim& claim) {
-        if (!block_) block_ = std::make_unique<Block>(launch_, batch_);
+        if (!block_)
+            block_ = std::make_unique<Block>(launch_, batch_);
         std::uint64_t executed = 1;
         for (std::uint64_t index = claim.firstBlock; index < claim.endBlock; ++index) {
             batch_.setBlocksDone(index);
@@ -63,7 +65,8 @@ private:
             executed += block_->executed();
         }
         const std::uint64_t blocks = claim.endBlock - claim.firstBlock;
-        batchSize_ = std::clamp<std::uint64_t>(kInstructionsABatch * blocks / executed, 1, 4 * blocks);
+        batchSize_ =
+            std::clamp<std::uint64_t>(kInstructionsABatch * blocks / executed, 1, 4 * blocks);
     }
 
     // A block waits for a later one. From here on this thread runs, by turns, as many blocks as
@@ -71,7 +74,8 @@ private:
     void runRestTogether(std::uint64_t next) {
         batch_.takeTurn();
         turns_.close();
-        const std::size_t room = std::size_t{device::kMultiprocessors} * launch_.blocksPerMultiprocessor();
+        const std::size_t room =
+            std::size_t{device::kMultiprocessors} * launch_.blocksPerMultiprocessor();
         std::list<std::unique_ptr<Block>> resident;
         resident.push_back(std::move(block_));
         std::uint64_t idle = 0;  // instructions since anything changed
@@ -87,7 +91,8 @@ private:
                 idle = hasFinished || block->idleFor() < spent ? 0 : idle + spent;
                 return hasFinished;
             });
-            if (idle > launch_.instructionBudget / 10) resident.front()->stopWaiting();
+            if (idle > launch_.instructionBudget / 10)
+                resident.front()->stopWaiting();
         }
     }
 
@@ -124,9 +129,11 @@ Results run(const Launch& launch) {
     } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads will do
     }
     work(launch, turns, failures[0]);
-    for (std::thread& helper : helpers) helper.join();
+    for (std::thread& helper : helpers)
+        helper.join();
     for (const std::exception_ptr& failure : failures) {
-        if (failure) std::rethrow_exception(failure);
+        if (failure)
+            std::rethrow_exception(failure);
     }
     return std::move(turns.results());
 }

@@ -24,18 +24,18 @@ inline constexpr RowIndex kNoRow = ~RowIndex{0};
 
 // As much of an instruction's meaning as the scheduler and the checks need.
 enum class Role : std::uint8_t {
-    kCompute,    // the outputs depend on all the inputs
-    kMove,       // a copy
-    kSelect,     // input 2 picks input 0 or 1
-    kAnd,        // a zero in either input decides the result
-    kOr,         // a true in either input decides the result
-    kAssemble,   // builds a word from the parts in inputs 0 and 1, one of which may be padding
-    kLoad,       // for these four, input 0 is the address
+    kCompute,   // the outputs depend on all the inputs
+    kMove,      // a copy
+    kSelect,    // input 2 picks input 0 or 1
+    kAnd,       // a zero in either input decides the result
+    kOr,        // a true in either input decides the result
+    kAssemble,  // builds a word from the parts in inputs 0 and 1, one of which may be padding
+    kLoad,      // for these four, input 0 is the address
     kStore,
     kAtomic,
     kAsyncCopy,  // input 1 is an address too
     kAsyncCommit,
-    kExchange,   // the lanes named by the last input meet
+    kExchange,  // the lanes named by the last input meet
     kBarrier,
     kBranch,
     kCall,
@@ -85,7 +85,7 @@ struct Instruction {
     bool releases = false;       // an access with a fence built in
     bool isBlockScoped = false;  // its fence concerns only the block's own threads
     bool isResultUsed = false;
-    bool overwrites = false;  // an atomic whose new value does not depend on the old
+    bool overwrites = false;        // an atomic whose new value does not depend on the old
     std::int64_t offset = 0;        // added to the address
     std::int64_t sourceOffset = 0;  // added to a copy's second address
 
@@ -95,8 +95,8 @@ struct Instruction {
 
     void (*exchange)(Exchange&) = nullptr;
     Edge next;
-    std::vector<Edge> targets;            // of a branch
-    const Function* callee = nullptr;     // null when input 0 holds its address
+    std::vector<Edge> targets;             // of a branch
+    const Function* callee = nullptr;      // null when input 0 holds its address
     std::vector<std::uint32_t> callSlots;  // where a call's results and then arguments lie
     const ptx::Statement* statement = nullptr;
 };

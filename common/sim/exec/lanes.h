@@ -15,12 +15,18 @@ inline constexpr LaneMask kAllLanes = ~LaneMask{0};
 // the bits above it mean nothing.
 struct alignas(64) Row : std::array<std::uint64_t, kWarpSize> {};
 
-constexpr LaneMask laneBit(unsigned lane) { return LaneMask{1} << lane; }
-constexpr bool hasLane(LaneMask lanes, unsigned lane) { return ((lanes >> lane) & 1U) != 0; }
+constexpr LaneMask laneBit(unsigned lane) {
+    return LaneMask{1} << lane;
+}
+constexpr bool hasLane(LaneMask lanes, unsigned lane) {
+    return ((lanes >> lane) & 1U) != 0;
+}
 constexpr LaneMask firstLanes(unsigned count) {
     return count >= kWarpSize ? kAllLanes : laneBit(count) - 1;
 }
-inline unsigned firstLane(LaneMask lanes) { return static_cast<unsigned>(__builtin_ctz(lanes)); }
+inline unsigned firstLane(LaneMask lanes) {
+    return static_cast<unsigned>(__builtin_ctz(lanes));
+}
 inline unsigned countLanes(LaneMask lanes) {
     return static_cast<unsigned>(__builtin_popcount(lanes));
 }
@@ -47,9 +53,11 @@ template <typename Visit>
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC ivdep  // Rows may be the same row, but never overlap in part.
 #endif
-        for (std::size_t lane = 0; lane < kWarpSize; ++lane) visit(lane);
+        for (std::size_t lane = 0; lane < kWarpSize; ++lane)
+            visit(lane);
     } else {
-        for (const std::size_t lane : EachLane(lanes)) visit(lane);
+        for (const std::size_t lane : EachLane(lanes))
+            visit(lane);
     }
 }
 
@@ -57,7 +65,8 @@ template <typename Visit>
 inline LaneMask trueLanes(const Row& predicate) {
     std::uint64_t lanes = 0;
 #pragma GCC unroll 32
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) lanes |= (predicate[lane] & 1U) << lane;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane)
+        lanes |= (predicate[lane] & 1U) << lane;
     return static_cast<LaneMask>(lanes);
 }
 

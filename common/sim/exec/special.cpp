@@ -14,19 +14,21 @@ struct Special {
     bool variesByLane = false;
 };
 
-const Launch& launchOf(const Warp& warp) { return warp.block().launch(); }
+const Launch& launchOf(const Warp& warp) {
+    return warp.block().launch();
+}
 
-template <std::uint32_t Extent::*kAxis>
+template <std::uint32_t Extent::* kAxis>
 std::uint64_t threadIndex(const Warp& warp, unsigned lane) {
     return warp.block().threadIndex(warp.thread(lane)).*kAxis;
 }
 
-template <std::uint32_t Extent::*kAxis>
+template <std::uint32_t Extent::* kAxis>
 std::uint64_t blockIndex(const Warp& warp, unsigned /*lane*/) {
     return launchOf(warp).grid.at(warp.block().index()).*kAxis;
 }
 
-template <Extent Launch::*kExtent, std::uint32_t Extent::*kAxis>
+template <Extent Launch::* kExtent, std::uint32_t Extent::* kAxis>
 std::uint64_t length(const Warp& warp, unsigned /*lane*/) {
     return launchOf(warp).*kExtent.*kAxis;
 }
@@ -42,8 +44,12 @@ std::uint64_t laneMask(const Warp& /*warp*/, unsigned lane) {
            (kAbove ? ~firstLanes(lane + 1) : 0);
 }
 
-std::uint64_t laneId(const Warp& /*warp*/, unsigned lane) { return lane; }
-std::uint64_t warpId(const Warp& warp, unsigned /*lane*/) { return warp.index(); }
+std::uint64_t laneId(const Warp& /*warp*/, unsigned lane) {
+    return lane;
+}
+std::uint64_t warpId(const Warp& warp, unsigned /*lane*/) {
+    return warp.index();
+}
 
 std::uint64_t multiprocessorId(const Warp& warp, unsigned /*lane*/) {
     return warp.block().index() % device::kMultiprocessors;
@@ -92,7 +98,8 @@ constexpr Special kSpecials[] = {
 
 std::optional<std::uint64_t> specialNamed(std::string_view name) {
     for (std::uint64_t i = 0; i < std::size(kSpecials); ++i) {
-        if (kSpecials[i].name == name) return i;
+        if (kSpecials[i].name == name)
+            return i;
     }
     return std::nullopt;
 }
@@ -103,7 +110,8 @@ void fillSpecial(std::uint64_t special, const Warp& warp, Row& row) {
         row.fill(entry.value(warp, 0));
         return;
     }
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) row[lane] = entry.value(warp, lane);
+    for (unsigned lane = 0; lane < kWarpSize; ++lane)
+        row[lane] = entry.value(warp, lane);
 }
 
 }  // namespace sim

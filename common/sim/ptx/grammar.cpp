@@ -31,13 +31,15 @@ void parseElement(Lexer& lexer, Type type, Variable& variable) {
         relocation = parseSymbolAddress(lexer);
     } else if (const Operand literal = lexer.number(); lexer.accept("(")) {
         // 0xFF00(symbol) is the second byte of the symbol's address.
-        if (literal.value == 0 || type.bytes() != 1) lexer.fail("expected a mask of one byte");
+        if (literal.value == 0 || type.bytes() != 1)
+            lexer.fail("expected a mask of one byte");
         relocation = parseSymbolAddress(lexer);
         relocation->firstByte = __builtin_ctzll(literal.value) / 8;
         lexer.expect(")");
     } else {
         const Operand::Kind real = type.bits == 32 ? Operand::kFloat32 : Operand::kFloat64;
-        if (type.isReal() && literal.kind != real) lexer.fail("expected a hexadecimal float");
+        if (type.isReal() && literal.kind != real)
+            lexer.fail("expected a hexadecimal float");
         value = literal.value;
     }
     if (relocation) {
@@ -63,7 +65,8 @@ void parseInitializer(Lexer& lexer, Type type, Variable& variable) {
 }
 
 Operand parseScalar(Lexer& lexer) {
-    if (lexer.at(Token::kNumber) || lexer.at("-")) return lexer.number();
+    if (lexer.at(Token::kNumber) || lexer.at("-"))
+        return lexer.number();
     Operand operand;
     operand.isNegated = lexer.accept("!");
     operand.name = lexer.word();
@@ -74,7 +77,8 @@ Operand parseScalar(Lexer& lexer) {
 Operand parseGroup(Lexer& lexer, std::string_view closer) {
     Operand group;
     group.kind = Operand::kGroup;
-    if (lexer.accept(closer)) return group;
+    if (lexer.accept(closer))
+        return group;
     do {
         group.items.push_back(parseScalar(lexer));
     } while (lexer.accept(","));
@@ -83,8 +87,10 @@ Operand parseGroup(Lexer& lexer, std::string_view closer) {
 }
 
 Operand parseOperand(Lexer& lexer) {
-    if (lexer.accept("{")) return parseGroup(lexer, "}");
-    if (lexer.accept("(")) return parseGroup(lexer, ")");
+    if (lexer.accept("{"))
+        return parseGroup(lexer, "}");
+    if (lexer.accept("("))
+        return parseGroup(lexer, ")");
     if (lexer.accept("[")) {
         Operand address = parseScalar(lexer);
         address.kind = Operand::kAddress;
@@ -92,7 +98,8 @@ Operand parseOperand(Lexer& lexer) {
         return address;
     }
     Operand first = parseScalar(lexer);
-    if (!lexer.accept("|")) return first;
+    if (!lexer.accept("|"))
+        return first;
     Operand pair;
     pair.kind = Operand::kGroup;
     pair.items = {std::move(first), parseScalar(lexer)};
@@ -104,7 +111,8 @@ Operand parseOperand(Lexer& lexer) {
 Variable parseVariable(Lexer& lexer) {
     Variable variable;
     const std::optional<Space> space = spaceNamed(lexer.take().text.substr(1));
-    if (!space) lexer.fail("expected a state space");
+    if (!space)
+        lexer.fail("expected a state space");
     variable.space = *space;
 
     Type type;
@@ -113,8 +121,10 @@ Variable parseVariable(Lexer& lexer) {
         const std::string_view directive = lexer.take().text.substr(1);
         if (directive == "align") {
             const std::uint64_t alignment = lexer.integer();
-            if (alignment == 0 || alignment > kMaxAlignment) lexer.fail("bad alignment");
-            if (!describesPointee) variable.alignment = alignment;
+            if (alignment == 0 || alignment > kMaxAlignment)
+                lexer.fail("bad alignment");
+            if (!describesPointee)
+                variable.alignment = alignment;
         } else if (directive == "attribute") {
             lexer.expect("(");
             variable.isManaged = lexer.accept(".managed");
@@ -127,7 +137,8 @@ Variable parseVariable(Lexer& lexer) {
             lexer.fail("unknown kind of variable ." + std::string(directive));
         }
     }
-    if (type.bytes() == 0) lexer.fail("a variable needs a type");
+    if (type.bytes() == 0)
+        lexer.fail("a variable needs a type");
     variable.alignment = std::max<std::uint64_t>(variable.alignment, type.bytes());
     variable.name = lexer.word();
     variable.size = type.bytes();
@@ -139,17 +150,20 @@ Variable parseVariable(Lexer& lexer) {
         }
         lexer.expect("]");
     }
-    if (lexer.accept("=")) parseInitializer(lexer, type, variable);
+    if (lexer.accept("="))
+        parseInitializer(lexer, type, variable);
     return variable;
 }
 
 std::vector<Operand> parseOperands(Lexer& lexer) {
     std::vector<Operand> operands;
-    if (lexer.at(";")) return operands;
+    if (lexer.at(";"))
+        return operands;
     do {
         operands.push_back(parseOperand(lexer));
     } while (lexer.accept(","));
-    if (!lexer.at(";")) lexer.fail("expected ;");
+    if (!lexer.at(";"))
+        lexer.fail("expected ;");
     return operands;
 }
 

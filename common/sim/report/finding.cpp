@@ -4,23 +4,37 @@ namespace sim {
 
 const char* nameOf(Kind kind) {
     switch (kind) {
-        case Kind::kUnsupported: return "unsupported";
-        case Kind::kInvalidLaunch: return "invalid-launch";
-        case Kind::kApiMisuse: return "api-misuse";
-        case Kind::kOutOfBounds: return "out-of-bounds";
-        case Kind::kMisaligned: return "misaligned";
-        case Kind::kBarrierDivergence: return "barrier-divergence";
-        case Kind::kInvalidShuffle: return "invalid-shuffle";
-        case Kind::kRace: return "race";
-        case Kind::kUninitializedRead: return "uninitialized-read";
-        case Kind::kTimeout: return "timeout";
-        case Kind::kCrash: return "crash";
-        case Kind::kLeak: return "leak";
+        case Kind::kUnsupported:
+            return "unsupported";
+        case Kind::kInvalidLaunch:
+            return "invalid-launch";
+        case Kind::kApiMisuse:
+            return "api-misuse";
+        case Kind::kOutOfBounds:
+            return "out-of-bounds";
+        case Kind::kMisaligned:
+            return "misaligned";
+        case Kind::kBarrierDivergence:
+            return "barrier-divergence";
+        case Kind::kInvalidShuffle:
+            return "invalid-shuffle";
+        case Kind::kRace:
+            return "race";
+        case Kind::kUninitializedRead:
+            return "uninitialized-read";
+        case Kind::kTimeout:
+            return "timeout";
+        case Kind::kCrash:
+            return "crash";
+        case Kind::kLeak:
+            return "leak";
     }
     return "";
 }
 
-const char* nameOf(Severity severity) { return severity == Severity::kError ? "error" : "warning"; }
+const char* nameOf(Severity severity) {
+    return severity == Severity::kError ? "error" : "warning";
+}
 
 Finding& FindingSet::entry(const Key& key) {
     const auto [position, isNew] = findings_.try_emplace(key);
@@ -35,14 +49,16 @@ Finding& FindingSet::entry(const Key& key) {
 
 void FindingSet::append(FindingSet& later) {
     findings_.merge(later.findings_);
-    for (const auto& [key, repeat] : later.findings_) findings_.at(key).count += repeat.count;
+    for (const auto& [key, repeat] : later.findings_)
+        findings_.at(key).count += repeat.count;
     later.findings_.clear();
 }
 
 std::vector<Finding> FindingSet::list() const {
     std::vector<Finding> all;
     all.reserve(findings_.size());
-    for (const auto& [key, finding] : findings_) all.push_back(finding);
+    for (const auto& [key, finding] : findings_)
+        all.push_back(finding);
     return all;
 }
 

@@ -37,8 +37,8 @@ struct Finding {
     Kind kind = Kind::kCrash;
     Severity severity = Severity::kError;
     SourceLine where;
-    std::string what;    // what happened the first time, as whole sentences
-    std::string advice;  // one sentence on what to try
+    std::string what;                   // what happened the first time, as whole sentences
+    std::string advice;                 // one sentence on what to try
     std::optional<SourceLine> other{};  // the second of two lines that make the mistake together
     std::string memory{};               // the buffer or array concerned
     std::string kernel{};
@@ -65,7 +65,8 @@ public:
     template <typename Describe>
     void add(const Key& key, std::uint64_t count, const Describe& describe) {
         Finding& finding = entry(key);
-        if (finding.count == 0) describe(finding);
+        if (finding.count == 0)
+            describe(finding);
         finding.count += count;
     }
 

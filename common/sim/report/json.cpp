@@ -8,12 +8,15 @@ namespace {
 // Of the well-formed character that starts the text, or 0.
 std::size_t characterLength(std::string_view text) {
     const auto byte = [text](std::size_t i) { return static_cast<unsigned char>(text[i]); };
-    if (byte(0) < 0x80) return 1;
+    if (byte(0) < 0x80)
+        return 1;
     const std::size_t length = byte(0) >= 0xf0 ? 4 : byte(0) >= 0xe0 ? 3 : 2;
-    if (byte(0) < 0xc2 || byte(0) > 0xf4 || text.size() < length) return 0;
+    if (byte(0) < 0xc2 || byte(0) > 0xf4 || text.size() < length)
+        return 0;
     std::uint32_t code = byte(0) & (0x7fU >> length);
     for (std::size_t i = 1; i < length; ++i) {
-        if ((byte(i) & 0xc0U) != 0x80) return 0;
+        if ((byte(i) & 0xc0U) != 0x80)
+            return 0;
         code = code << 6 | (byte(i) & 0x3fU);
     }
     const std::uint32_t least = length == 4 ? 0x10000 : length == 3 ? 0x800 : 0x80;
@@ -43,13 +46,18 @@ JsonObject& JsonObject::add(std::string_view key, const std::string& json) {
     return *this;
 }
 
-JsonObject& JsonObject::text(std::string_view key, std::string_view value) { return add(key, quoted(value)); }
+JsonObject& JsonObject::text(std::string_view key, std::string_view value) {
+    return add(key, quoted(value));
+}
 
-JsonObject& JsonObject::number(std::string_view key, std::uint64_t value) { return add(key, std::to_string(value)); }
+JsonObject& JsonObject::number(std::string_view key, std::uint64_t value) {
+    return add(key, std::to_string(value));
+}
 
 JsonObject& JsonObject::array(std::string_view key, const std::vector<std::string>& items) {
     std::string json;
-    for (const std::string& item : items) json += (json.empty() ? "" : ", ") + item;
+    for (const std::string& item : items)
+        json += (json.empty() ? "" : ", ") + item;
     return add(key, "[" + json + "]");
 }
 

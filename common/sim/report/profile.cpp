@@ -12,7 +12,9 @@ constexpr std::uint64_t kSectorBytes = 32;
 // Below this many requests, branches or atomics, a line is too small to matter.
 constexpr std::uint64_t kFew = 32;
 
-std::uint64_t roundedRatio(std::uint64_t a, std::uint64_t b) { return (a + b / 2) / b; }
+std::uint64_t roundedRatio(std::uint64_t a, std::uint64_t b) {
+    return (a + b / 2) / b;
+}
 
 std::string adviseGlobal(const GlobalTraffic& line, const Counters& total, bool isLoad) {
     const std::uint64_t allSectors = total.globalLoads.sectors + total.globalStores.sectors;
@@ -21,30 +23,39 @@ std::string adviseGlobal(const GlobalTraffic& line, const Counters& total, bool 
         return "";
     }
     return concat("uses ", roundedRatio(line.bytes, line.sectors), " of every 32 bytes that it ",
-                  isLoad ? "fetches" : "stores", ": neighbouring threads ", isLoad ? "read" : "write",
-                  " addresses ", line.stride, " bytes apart",
-                  line.stride > static_cast<std::int64_t>(kSectorBytes) ? ", as if each had a row of its own" : "",
+                  isLoad ? "fetches" : "stores", ": neighbouring threads ",
+                  isLoad ? "read" : "write", " addresses ", line.stride, " bytes apart",
+                  line.stride > static_cast<std::int64_t>(kSectorBytes)
+                      ? ", as if each had a row of its own"
+                      : "",
                   ". Let threadIdx.x run along the array.");
 }
 
 std::string adviseShared(const SharedTraffic& line, const Counters& total, bool isLoad) {
     const std::uint64_t allRequests = total.sharedLoads.requests + total.sharedStores.requests;
-    if (line.requests < kFew || 2 * line.conflicts < line.requests || 5 * line.conflicts < allRequests) return "";
-    return concat("needs ", roundedRatio(line.conflicts, line.requests) + 1, " passes over the banks for each shared ",
-                  isLoad ? "load" : "store", " instead of 1: threads use addresses ", line.stride,
-                  " bytes apart, which share a bank. Pad each row by one element, or let neighbouring "
-                  "threads use neighbouring elements.");
+    if (line.requests < kFew || 2 * line.conflicts < line.requests ||
+        5 * line.conflicts < allRequests)
+        return "";
+    return concat(
+        "needs ", roundedRatio(line.conflicts, line.requests) + 1,
+        " passes over the banks for each shared ", isLoad ? "load" : "store",
+        " instead of 1: threads use addresses ", line.stride,
+        " bytes apart, which share a bank. Pad each row by one element, or let neighbouring "
+        "threads use neighbouring elements.");
 }
 
 std::string adviseBranches(const Counters& line, const Counters& total) {
-    if (line.divergentBranches < kFew || 25 * line.divergentBranches < total.instructions) return "";
+    if (line.divergentBranches < kFew || 25 * line.divergentBranches < total.instructions)
+        return "";
     return concat("splits the warp in ", line.divergentBranches, " of its ", line.branches,
                   " branches, so that lanes sit idle. Give the work to consecutive threads.");
 }
 
 std::string adviseAtomics(const Counters& line, std::uint64_t threads) {
-    if (line.globalAtomics < kFew * kFew || 2 * line.globalAtomics < threads) return "";
-    return concat("makes ", line.globalAtomics, " atomic updates of global memory, and those of one address "
+    if (line.globalAtomics < kFew * kFew || 2 * line.globalAtomics < threads)
+        return "";
+    return concat("makes ", line.globalAtomics,
+                  " atomic updates of global memory, and those of one address "
                   "go one at a time. Combine values within the block first.");
 }
 
@@ -58,13 +69,15 @@ Profile& Profile::operator+=(const Profile& later) {
     kernel = later.kernel;
     launches += later.launches;
     threads += later.threads;
-    for (const auto& [line, counters] : later.lines) lines[line] += counters;
+    for (const auto& [line, counters] : later.lines)
+        lines[line] += counters;
     return *this;
 }
 
 Counters Profile::total() const {
     Counters sum;
-    for (const auto& [line, counters] : lines) sum += counters;
+    for (const auto& [line, counters] : lines)
+        sum += counters;
     return sum;
 }
 
@@ -72,12 +85,16 @@ std::vector<Profile::Advice> Profile::advice() const {
     const Counters sum = total();
     std::vector<Advice> all;
     for (const auto& [line, counters] : lines) {
-        if (!line.isUsers()) continue;
+        if (!line.isUsers())
+            continue;
         for (const std::string& text :
-             {adviseGlobal(counters.globalLoads, sum, true), adviseGlobal(counters.globalStores, sum, false),
-              adviseShared(counters.sharedLoads, sum, true), adviseShared(counters.sharedStores, sum, false),
-              adviseBranches(counters, sum), adviseAtomics(counters, threads)}) {
-            if (!text.empty()) all.push_back({line, concat("Line ", line.line, " ", text)});
+             {adviseGlobal(counters.globalLoads, sum, true),
+              adviseGlobal(counters.globalStores, sum, false),
+              adviseShared(counters.sharedLoads, sum, true),
+              adviseShared(counters.sharedStores, sum, false), adviseBranches(counters, sum),
+              adviseAtomics(counters, threads)}) {
+            if (!text.empty())
+                all.push_back({line, concat("Line ", line.line, " ", text)});
         }
     }
     return all;
@@ -86,21 +103,29 @@ std::vector<Profile::Advice> Profile::advice() const {
 std::string Profile::table() const {
     constexpr std::size_t kWidth = 11;
     constexpr std::size_t kColumns = 7;
-    constexpr std::array<const char*, kColumns> kHeadings{"requests", "sectors", "conflicts", "divergent",
-                                                          "barriers", "atomics", "FLOPs"};
+    constexpr std::array<const char*, kColumns> kHeadings{
+        "requests", "sectors", "conflicts", "divergent", "barriers", "atomics", "FLOPs"};
     const auto row = [](const Counters& c, const std::string& label) {
         const std::array<std::uint64_t, kColumns> values{
-            c.globalLoads.requests + c.globalStores.requests, c.globalLoads.sectors + c.globalStores.sectors,
-            c.sharedLoads.conflicts + c.sharedStores.conflicts, c.divergentBranches, c.barriers,
-            c.globalAtomics + c.sharedAtomics, c.flops};
+            c.globalLoads.requests + c.globalStores.requests,
+            c.globalLoads.sectors + c.globalStores.sectors,
+            c.sharedLoads.conflicts + c.sharedStores.conflicts,
+            c.divergentBranches,
+            c.barriers,
+            c.globalAtomics + c.sharedAtomics,
+            c.flops};
         std::string text;
-        for (const std::uint64_t value : values) text += " " + padded(value == 0 ? "-" : concat(value), kWidth - 1);
+        for (const std::uint64_t value : values)
+            text += " " + padded(value == 0 ? "-" : concat(value), kWidth - 1);
         return values == decltype(values){} ? "" : concat(text, "  ", label, "\n");
     };
-    std::string text = concat("Counters of ", kernel, ", over ", launches, launches == 1 ? " launch" : " launches", ":\n");
-    for (const char* heading : kHeadings) text += padded(heading, kWidth);
+    std::string text = concat("Counters of ", kernel, ", over ", launches,
+                              launches == 1 ? " launch" : " launches", ":\n");
+    for (const char* heading : kHeadings)
+        text += padded(heading, kWidth);
     text += "\n";
-    for (const auto& [line, counters] : lines) text += row(counters, line.brief());
+    for (const auto& [line, counters] : lines)
+        text += row(counters, line.brief());
     return text + row(total(), "in all");
 }
 

@@ -41,10 +41,12 @@ SourceLine firstUserLine(const std::string& addresses) {
     while (output && std::fgets(buffer.data(), buffer.size(), output.get()) != nullptr) {
         const std::string text = buffer.data();
         const std::size_t colon = text.rfind(':');
-        if (colon == std::string::npos) continue;
+        if (colon == std::string::npos)
+            continue;
         SourceLine place{text.substr(0, colon),
                          static_cast<int>(std::strtol(text.c_str() + colon + 1, nullptr, 10))};
-        if (place.isUsers()) return place;
+        if (place.isUsers())
+            return place;
     }
     return {};
 }
@@ -64,7 +66,8 @@ std::string SourceLine::text() const {
     std::ifstream stream(file);
     std::string content;
     for (int i = 0; i < line; ++i) {
-        if (!std::getline(stream, content)) return "";
+        if (!std::getline(stream, content))
+            return "";
     }
     content.erase(0, content.find_first_not_of(" \t"));
     content.erase(content.find_last_not_of(" \t\r") + 1);
@@ -82,7 +85,9 @@ CallStack CallStack::here() {
 CallStack CallStack::interrupted() {
     CallStack stack = here();
     std::size_t frame = 1;
-    while (frame + 2 < stack.frames_.size() && objectAt(stack.frames_[frame]) == objectAt(stack.frames_[0])) ++frame;
+    while (frame + 2 < stack.frames_.size() &&
+           objectAt(stack.frames_[frame]) == objectAt(stack.frames_[0]))
+        ++frame;
     stack.frames_[frame + 1] = static_cast<char*>(stack.frames_[frame + 1]) + 1;
     return stack;
 }
@@ -91,18 +96,21 @@ SourceLine CallStack::userLine() const {
     const link_map* program = mainProgram();
     std::string addresses;
     for (void* frame : frames_) {
-        if (frame == nullptr || objectAt(frame) != program) continue;
+        if (frame == nullptr || objectAt(frame) != program)
+            continue;
         // A return address belongs to the instruction after the call.
         addresses += " " + hex(reinterpret_cast<std::uintptr_t>(frame) - program->l_addr - 1);
     }
-    if (addresses.empty()) return {};
+    if (addresses.empty())
+        return {};
 
     // Never destroyed: leaks are reported after the destructors of statics have run.
     static auto& known = *new std::map<std::string, SourceLine>;
     static std::mutex mutex;
     const std::lock_guard lock(mutex);
     const auto [entry, isNew] = known.try_emplace(addresses);
-    if (isNew) entry->second = firstUserLine(addresses);
+    if (isNew)
+        entry->second = firstUserLine(addresses);
     return entry->second;
 }
 

@@ -40,10 +40,12 @@ struct Report {
 }
 
 [[noreturn]] void become(char** command, int channel) {
-    const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+    const std::filesystem::path folder =
+        std::filesystem::read_symlink("/proc/self/exe").parent_path();
     const char* others = std::getenv("LD_LIBRARY_PATH");
     const bool hasOthers = others != nullptr && *others != '\0';
-    setenv("LD_LIBRARY_PATH", (hasOthers ? concat(folder.string(), ":", others) : folder.string()).c_str(), 1);
+    setenv("LD_LIBRARY_PATH",
+           (hasOthers ? concat(folder.string(), ":", others) : folder.string()).c_str(), 1);
     setenv("LAB_DEVICE", "sim", 1);
     setenv(sim::channel::kVariable, concat(dup(channel)).c_str(), 1);
     execv(command[0], command);
@@ -57,16 +59,20 @@ Report readReport(int channel, bool keepsLaunches) {
     for (ssize_t count = 0; (count = read(channel, buffer.data(), buffer.size())) > 0;) {
         text.append(buffer.data(), static_cast<std::size_t>(count));
         std::size_t start = 0;
-        for (std::size_t end = 0; (end = text.find('\n', start)) != std::string::npos; start = end + 1) {
+        for (std::size_t end = 0; (end = text.find('\n', start)) != std::string::npos;
+             start = end + 1) {
             const std::size_t space = std::min(text.find(' ', start), end);
             const std::string word = text.substr(start, space - start);
             const std::string json = text.substr(space + 1, end - space - 1);
             report.hasStarted = report.hasStarted || word == sim::channel::kStart;
             report.hasEnded = word == sim::channel::kEnd;
             report.hasUnsupported = report.hasUnsupported || word == sim::channel::kUnsupported;
-            if (word == sim::channel::kLaunch && keepsLaunches) report.launches.push_back(json);
-            if (word == sim::channel::kError) ++report.errors;
-            if (word == sim::channel::kError || word == sim::channel::kWarning || word == sim::channel::kUnsupported) {
+            if (word == sim::channel::kLaunch && keepsLaunches)
+                report.launches.push_back(json);
+            if (word == sim::channel::kError)
+                ++report.errors;
+            if (word == sim::channel::kError || word == sim::channel::kWarning ||
+                word == sim::channel::kUnsupported) {
                 report.findings.push_back(json);
             }
         }
@@ -77,9 +83,12 @@ Report readReport(int channel, bool keepsLaunches) {
 
 void noteCrash(Report& report, int status) {
     const sim::Finding crash{
-        sim::Kind::kCrash, sim::Severity::kError, {},
-        WIFSIGNALED(status) ? concat("The program is ended by a signal: ", strsignal(WTERMSIG(status)), ".")
-                            : "The program leaves without the usual exit, so the simulator's report is cut short.",
+        sim::Kind::kCrash,
+        sim::Severity::kError,
+        {},
+        WIFSIGNALED(status)
+            ? concat("The program is ended by a signal: ", strsignal(WTERMSIG(status)), ".")
+            : "The program leaves without the usual exit, so the simulator's report is cut short.",
         "Mend what is reported above, if anything; otherwise run it under gdb."};
     sim::print(crash);
     report.findings.push_back(sim::channel::toJson(crash));
@@ -88,29 +97,41 @@ void noteCrash(Report& report, int status) {
 
 int run(char** command, const std::string& jsonPath) {
     std::ofstream json;
-    if (!jsonPath.empty()) json.open(jsonPath);
-    if (json.fail()) fail("Could not write " + jsonPath);
+    if (!jsonPath.empty())
+        json.open(jsonPath);
+    if (json.fail())
+        fail("Could not write " + jsonPath);
 
     std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) fail("Could not make a pipe");
+    if (pipe2(ends.data(), O_CLOEXEC) != 0)
+        fail("Could not make a pipe");
     const pid_t child = fork();
-    if (child < 0) fail("Could not start a process");
-    if (child == 0) become(command, ends[1]);
+    if (child < 0)
+        fail("Could not start a process");
+    if (child == 0)
+        become(command, ends[1]);
     close(ends[1]);
     Report report = readReport(ends[0], json.is_open());
     int status = 0;
     waitpid(child, &status, 0);
-    if (WIFSIGNALED(status) || (report.hasStarted && !report.hasEnded)) noteCrash(report, status);
+    if (WIFSIGNALED(status) || (report.hasStarted && !report.hasEnded))
+        noteCrash(report, status);
 
     if (json.is_open()) {
-        json << sim::JsonObject().number("format", 1).array("findings", report.findings).array("launches", report.launches).str()
+        json << sim::JsonObject()
+                    .number("format", 1)
+                    .array("findings", report.findings)
+                    .array("launches", report.launches)
+                    .str()
              << '\n';
-        if (!json.flush()) fail("Could not write " + jsonPath);
+        if (!json.flush())
+            fail("Could not write " + jsonPath);
     }
     std::fprintf(stderr, "Ran on the simulator, whose times are not a GPU's: %s, %s.\n",
                  sim::counted(report.errors, "error").c_str(),
                  sim::counted(report.findings.size() - report.errors, "warning").c_str());
-    if (report.errors > 0 || report.hasUnsupported) return kExitFailed;
+    if (report.errors > 0 || report.hasUnsupported)
+        return kExitFailed;
     return WEXITSTATUS(status);
 }
 
@@ -120,11 +141,14 @@ int main(int argc, char** argv) {
     const std::array<option, 2> options{{{"json", required_argument, nullptr, 'j'}, {}}};
     try {
         std::string jsonPath;
-        for (int found = 0; (found = getopt_long(argc, argv, "+", options.data(), nullptr)) != -1;) {
-            if (found != 'j') throw std::runtime_error(kUsage);
+        for (int found = 0;
+             (found = getopt_long(argc, argv, "+", options.data(), nullptr)) != -1;) {
+            if (found != 'j')
+                throw std::runtime_error(kUsage);
             jsonPath = optarg;
         }
-        if (optind == argc) throw std::runtime_error(kUsage);
+        if (optind == argc)
+            throw std::runtime_error(kUsage);
         return run(argv + optind, jsonPath);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());

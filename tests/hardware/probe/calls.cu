@@ -5,10 +5,10 @@
 
 // The first value is what the body returns, and the second what
 // cudaGetLastError then says.
-#define PROBE_CALL(name, ...)                                                     \
-    const probe::Registration PROBE_JOIN(onLine, __LINE__)(name, probe::kExact, [] { \
-        Fixture f;                                                                \
-        const auto status = static_cast<std::uint64_t>([&] { __VA_ARGS__; }());   \
+#define PROBE_CALL(name, ...)                                                         \
+    const probe::Registration PROBE_JOIN(onLine, __LINE__)(name, probe::kExact, [] {  \
+        Fixture f;                                                                    \
+        const auto status = static_cast<std::uint64_t>([&] { __VA_ARGS__; }());       \
         return probe::Values{status, static_cast<std::uint64_t>(cudaGetLastError())}; \
     });
 
@@ -33,9 +33,15 @@ __device__ int variable[4];
 
 __global__ void nothing() {}
 __global__ __launch_bounds__(128) void bounded() {}
-__global__ void store(int* address) { *address = 1; }
-__global__ void trapping() { __trap(); }
-__global__ void asserting(int value) { assert(value > 0); }
+__global__ void store(int* address) {
+    *address = 1;
+}
+__global__ void trapping() {
+    __trap();
+}
+__global__ void asserting(int value) {
+    assert(value > 0);
+}
 
 cudaError_t launch(dim3 grid, dim3 block, std::size_t sharedBytes = 0) {
     nothing<<<grid, block, sharedBytes>>>();

@@ -10,9 +10,15 @@ using Word = std::uint64_t;
 
 constexpr unsigned kFullMask = 0xffffffff;
 
-__device__ unsigned self() { return blockIdx.x * blockDim.x + threadIdx.x; }
-__device__ unsigned lane() { return threadIdx.x % 32; }
-__device__ unsigned own(const Word* in, int operand = 0) { return in[3 * self() + operand]; }
+__device__ unsigned self() {
+    return blockIdx.x * blockDim.x + threadIdx.x;
+}
+__device__ unsigned lane() {
+    return threadIdx.x % 32;
+}
+__device__ unsigned own(const Word* in, int operand = 0) {
+    return in[3 * self() + operand];
+}
 
 PROBE_KERNEL(collatz, kIntegers, kExact) {
     Word steps = 0;
@@ -44,13 +50,26 @@ PROBE_KERNEL(nestedLoops, kIntegers, kExact) {
 PROBE_KERNEL(denseSwitch, kIntegers, kExact) {
     const unsigned x = own(in, 1);
     switch (own(in) % 7) {
-        case 0: out[self()] = x * 3; break;
-        case 1: out[self()] = x / 5; break;
-        case 2: atomicAdd(reinterpret_cast<unsigned*>(&out[self()]), x); break;
-        case 3: out[self()] = __popc(x); break;
-        case 4: out[self()] = in[x % 64]; break;
-        case 5: out[self()] = __brev(x); break;
-        default: break;
+        case 0:
+            out[self()] = x * 3;
+            break;
+        case 1:
+            out[self()] = x / 5;
+            break;
+        case 2:
+            atomicAdd(reinterpret_cast<unsigned*>(&out[self()]), x);
+            break;
+        case 3:
+            out[self()] = __popc(x);
+            break;
+        case 4:
+            out[self()] = in[x % 64];
+            break;
+        case 5:
+            out[self()] = __brev(x);
+            break;
+        default:
+            break;
     }
 }
 
@@ -58,7 +77,9 @@ __device__ __noinline__ unsigned fibonacci(unsigned n) {  // NOLINT(misc-no-recu
     return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
 }
 
-PROBE_KERNEL(recursion, kIntegers, kExact) { out[self()] = fibonacci(own(in) % 8); }
+PROBE_KERNEL(recursion, kIntegers, kExact) {
+    out[self()] = fibonacci(own(in) % 8);
+}
 
 struct Record {
     char tag;
@@ -77,17 +98,24 @@ PROBE_KERNEL(structsByValue, kIntegers, kExact) {
     out[self()] = record.parts[own(in, 2) % 5] + static_cast<int>(record.weight);
 }
 
-__device__ unsigned doubled(unsigned x) { return 2 * x; }
-__device__ unsigned squared(unsigned x) { return x * x; }
+__device__ unsigned doubled(unsigned x) {
+    return 2 * x;
+}
+__device__ unsigned squared(unsigned x) {
+    return x * x;
+}
 __device__ unsigned (*functions[2])(unsigned) = {doubled, squared};
 
-PROBE_KERNEL(functionPointers, kIntegers, kExact) { out[self()] = functions[own(in) % 2](own(in, 1)); }
+PROBE_KERNEL(functionPointers, kIntegers, kExact) {
+    out[self()] = functions[own(in) % 2](own(in, 1));
+}
 
 PROBE_KERNEL(shuffleDirections, kIntegers, kExact) {
     const unsigned x = own(in);
     const unsigned distance = own(in, 1) % 32;
     for (int width = 2; width <= 32; width *= 2) {
-        out[self()] = out[self()] * 3 + __shfl_sync(kFullMask, x, static_cast<int>(own(in, 2)), width) +
+        out[self()] = out[self()] * 3 +
+                      __shfl_sync(kFullMask, x, static_cast<int>(own(in, 2)), width) +
                       5 * __shfl_up_sync(kFullMask, x, distance, width) +
                       7 * __shfl_down_sync(kFullMask, x, distance, width) +
                       11 * __shfl_xor_sync(kFullMask, x, static_cast<int>(distance), width);
@@ -128,9 +156,10 @@ PROBE_KERNEL(warpReductions, kIntegers, kExact) {
 #if __CUDA_ARCH__ >= 800
     const unsigned half = lane() < 16 ? 0xffff : 0xffff0000;
     const unsigned x = own(in);
-    out[self()] = Word{__reduce_add_sync(kFullMask, x)} + __reduce_min_sync(half, static_cast<int>(x)) +
-                  3 * __reduce_max_sync(half, x) + 5 * __reduce_xor_sync(kFullMask, x) +
-                  7 * __reduce_or_sync(half, x) + __reduce_and_sync(half, x | 0xff00);
+    out[self()] = Word{__reduce_add_sync(kFullMask, x)} +
+                  __reduce_min_sync(half, static_cast<int>(x)) + 3 * __reduce_max_sync(half, x) +
+                  5 * __reduce_xor_sync(kFullMask, x) + 7 * __reduce_or_sync(half, x) +
+                  __reduce_and_sync(half, x | 0xff00);
 #endif
 }
 
@@ -186,8 +215,9 @@ const probe::Registration kCoordinates("kernel writeCoordinates", kExact, [] {
 // It prints a line of the probe's own form, with the text in the name.
 PROBE_KERNEL(printFormats, kIntegers, kExact) {
     if (self() == 0) {
-        out[0] = printf("printf %d %u %5x|%-6.2f|%e %g %c %s %lld %llu %hd %+08.3f %%\texact\t0\n", -7, 7U, 255, 3.14159,
-                        1e-7, 0.5F, 'z', "text", -(1LL << 40), ~0ULL, static_cast<short>(-3), 2.5);
+        out[0] = printf("printf %d %u %5x|%-6.2f|%e %g %c %s %lld %llu %hd %+08.3f %%\texact\t0\n",
+                        -7, 7U, 255, 3.14159, 1e-7, 0.5F, 'z', "text", -(1LL << 40), ~0ULL,
+                        static_cast<short>(-3), 2.5);
     }
 }
 

@@ -23,9 +23,22 @@ Values awkwardReals(Format format) {
     const std::uint64_t half = 1ULL << (format.fractionBits - 1);
     const std::uint64_t full = ~0ULL;
     const std::array<std::array<std::uint64_t, 2>, 16> parts{{
-        {0, 0}, {0, 1}, {0, full}, {1, 0}, {one - 1, 0}, {one - 1, full}, {one, 0}, {one, 1},
-        {one, half}, {one + 1, half / 2}, {one + 15, full}, {one + 31, 0}, {one + 63, 0},
-        {2 * one, full}, {2 * one + 1, 0}, {2 * one + 1, half},
+        {0, 0},
+        {0, 1},
+        {0, full},
+        {1, 0},
+        {one - 1, 0},
+        {one - 1, full},
+        {one, 0},
+        {one, 1},
+        {one, half},
+        {one + 1, half / 2},
+        {one + 15, full},
+        {one + 31, 0},
+        {one + 63, 0},
+        {2 * one, full},
+        {2 * one + 1, 0},
+        {2 * one + 1, half},
     }};
     Values values;
     for (const auto& [exponent, fraction] : parts) {
@@ -36,7 +49,8 @@ Values awkwardReals(Format format) {
 }
 
 Values awkwardIntegers() {
-    Values values{2, 3, 100, 0x0123456789abcdef, 0xfedcba9876543210, 0x1000001, 0x20000000000001, 0xffffff};
+    Values values{
+        2, 3, 100, 0x0123456789abcdef, 0xfedcba9876543210, 0x1000001, 0x20000000000001, 0xffffff};
     for (const int bit : {0, 7, 8, 15, 16, 31, 32, 63}) {
         values.insert(values.end(), {1ULL << bit, (1ULL << bit) - 1, 0 - (1ULL << bit)});
     }
@@ -46,7 +60,8 @@ Values awkwardIntegers() {
 // Mostly of moderate size, so that sums round and conversions have something to cut off.
 std::uint64_t randomReal(Format format, std::mt19937_64& random) {
     const std::uint64_t choice = random();
-    const std::uint64_t exponent = choice % 4 == 0 ? choice >> 8 : format.bias() - 8 + (choice >> 8) % 16;
+    const std::uint64_t exponent =
+        choice % 4 == 0 ? choice >> 8 : format.bias() - 8 + (choice >> 8) % 16;
     return format.make(choice >> 4, exponent, random());
 }
 
@@ -69,7 +84,8 @@ std::uint64_t randomOperand(Inputs inputs, std::mt19937_64& random) {
         return value >> (random() % 2 == 0 ? 0 : value % 64);
     }
     if (inputs == kAngles) {
-        const float angle = static_cast<float>(static_cast<int>(random() % 6283001) - 3141500) / 1e6F;
+        const float angle =
+            static_cast<float>(static_cast<int>(random() % 6283001) - 3141500) / 1e6F;
         std::uint32_t bits = 0;
         std::memcpy(&bits, &angle, sizeof bits);
         return bits;

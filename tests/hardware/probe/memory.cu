@@ -10,15 +10,20 @@ using probe::kExact;
 using probe::kThreads;
 using Word = std::uint64_t;
 
-__device__ unsigned self() { return blockIdx.x * blockDim.x + threadIdx.x; }
-__device__ unsigned own(const Word* in, int operand = 0) { return in[3 * self() + operand]; }
+__device__ unsigned self() {
+    return blockIdx.x * blockDim.x + threadIdx.x;
+}
+__device__ unsigned own(const Word* in, int operand = 0) {
+    return in[3 * self() + operand];
+}
 
 PROBE_KERNEL(narrowAndWideAccesses, kIntegers, kExact) {
     const auto* bytes = reinterpret_cast<const signed char*>(in);
     const auto* shorts = reinterpret_cast<const short*>(in);
     const char4 chars = reinterpret_cast<const char4*>(in)[self()];
     const int4 ints = __ldg(reinterpret_cast<const int4*>(in) + self());
-    const long long sum = bytes[self() * 7] + shorts[self() * 5] + chars.x + chars.w + ints.y + static_cast<long long>(ints.w);
+    const long long sum = bytes[self() * 7] + shorts[self() * 5] + chars.x + chars.w + ints.y +
+                          static_cast<long long>(ints.w);
     *reinterpret_cast<ushort4*>(&out[self()]) = make_ushort4(sum, sum >> 16, sum >> 32, sum >> 48);
 }
 
@@ -44,14 +49,16 @@ PROBE_KERNEL(localArray, kIntegers, kExact) {
 }
 
 __device__ __noinline__ unsigned follow(const unsigned* pointer) {
-    return *pointer + 1000 * __isShared(pointer) + 2000 * __isGlobal(pointer) + 3000 * __isLocal(pointer);
+    return *pointer + 1000 * __isShared(pointer) + 2000 * __isGlobal(pointer) +
+           3000 * __isLocal(pointer);
 }
 
 PROBE_KERNEL(genericPointers, kIntegers, kExact) {
     __shared__ unsigned shared[kThreads];
     const unsigned local[2] = {own(in, 1), own(in, 2)};
     shared[threadIdx.x] = threadIdx.x;
-    const unsigned* choices[3] = {&shared[threadIdx.x], &local[self() % 2], reinterpret_cast<const unsigned*>(in) + self()};
+    const unsigned* choices[3] = {&shared[threadIdx.x], &local[self() % 2],
+                                  reinterpret_cast<const unsigned*>(in) + self()};
     out[self()] = follow(choices[own(in) % 3]);
 }
 
@@ -61,7 +68,8 @@ PROBE_KERNEL(blockScan, kIntegers, kExact) {
     sums[from][threadIdx.x] = own(in);
     for (unsigned step = 1; step < kThreads; step *= 2, from = 1 - from) {
         __syncthreads();
-        sums[1 - from][threadIdx.x] = sums[from][threadIdx.x] + (threadIdx.x >= step ? sums[from][threadIdx.x - step] : 0);
+        sums[1 - from][threadIdx.x] =
+            sums[from][threadIdx.x] + (threadIdx.x >= step ? sums[from][threadIdx.x - step] : 0);
     }
     out[self()] = sums[from][threadIdx.x];
 }
@@ -73,7 +81,8 @@ PROBE_KERNEL(bitonicSort, kIntegers, kExact) {
         for (unsigned gap = run / 2; gap > 0; gap /= 2) {
             __syncthreads();
             const unsigned partner = threadIdx.x ^ gap;
-            if (partner > threadIdx.x && (keys[threadIdx.x] > keys[partner]) == ((threadIdx.x & run) == 0)) {
+            if (partner > threadIdx.x &&
+                (keys[threadIdx.x] > keys[partner]) == ((threadIdx.x & run) == 0)) {
                 const unsigned key = keys[partner];
                 keys[partner] = keys[threadIdx.x];
                 keys[threadIdx.x] = key;
@@ -103,7 +112,9 @@ PROBE_KERNEL(tileProduct, kAngles, kExact) {
 // product, which is under 16.
 PROBE_KERNEL(unfusedMultiplyAdd, kAngles, "f32 1 4.8e-7") {
     unsigned result = 0;
-    asm("mul.f32 %0, %1, %2; add.f32 %0, %0, %3;" : "=&r"(result) : "r"(own(in)), "r"(own(in, 1)), "r"(own(in, 2)));
+    asm("mul.f32 %0, %1, %2; add.f32 %0, %0, %3;"
+        : "=&r"(result)
+        : "r"(own(in)), "r"(own(in, 1)), "r"(own(in, 2)));
     out[self()] = result;
 }
 
@@ -126,7 +137,8 @@ PROBE_KERNEL(integerAtomics, kIntegers, kExact) {
     auto* narrow = reinterpret_cast<unsigned*>(wide + 4);
     atomicAdd(&wide[0], in[3 * self()]);
     atomicMax(&wide[1], in[3 * self() + 2] >> 3);
-    atomicMin(reinterpret_cast<long long*>(&wide[2]), static_cast<long long>(in[3 * self() + 1] * 3));
+    atomicMin(reinterpret_cast<long long*>(&wide[2]),
+              static_cast<long long>(in[3 * self() + 1] * 3));
     atomicXor(&wide[3], in[3 * self()]);
     atomicSub(&narrow[0], own(in));
     atomicMin(reinterpret_cast<int*>(&narrow[1]), static_cast<int>(own(in) * 5));
@@ -169,7 +181,8 @@ PROBE_KERNEL(doubleAtomics, kDoubles, "f64 0 0") {
 
 PROBE_KERNEL(halfAtomics, kHalves, kExact) {
     out[self()] = own(in);
-    atomicAdd(reinterpret_cast<__half2*>(&out[self()]), *reinterpret_cast<const __half2*>(&in[3 * self() + 1]));
+    atomicAdd(reinterpret_cast<__half2*>(&out[self()]),
+              *reinterpret_cast<const __half2*>(&in[3 * self() + 1]));
 }
 
 }  // namespace

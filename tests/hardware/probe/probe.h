@@ -91,26 +91,26 @@ Values runKernel(Kernel kernel, Inputs inputs);
 #define PROBE_JOIN(a, b) PROBE_JOIN2(a, b)
 
 // Starts a kernel that the probe runs. `in` and `out` are as in runKernel.
-#define PROBE_KERNEL_AS(kernel, name, inputs, rule)                              \
-    __global__ void kernel(const std::uint64_t* in, std::uint64_t* out);         \
-    const probe::Registration PROBE_JOIN(kernel, Entry)(                         \
-        name, rule, [] { return probe::runKernel(kernel, probe::inputs); });     \
+#define PROBE_KERNEL_AS(kernel, name, inputs, rule)                          \
+    __global__ void kernel(const std::uint64_t* in, std::uint64_t* out);     \
+    const probe::Registration PROBE_JOIN(kernel, Entry)(                     \
+        name, rule, [] { return probe::runKernel(kernel, probe::inputs); }); \
     __global__ void kernel([[maybe_unused]] const std::uint64_t* in, std::uint64_t* out)
 
 #define PROBE_KERNEL(kernel, inputs, rule) PROBE_KERNEL_AS(kernel, "kernel " #kernel, inputs, rule)
 
 // Probes one piece of PTX. It may read the operands as A, B and C (64 bits), a, b and c (32) or
 // ha, hb and hc (16), and the predicate pc. It writes any of D, d, hd, p and q.
-#define PROBE_PTX(inputs, rule, ptx)                                                             \
-    PROBE_KERNEL_AS(PROBE_JOIN(onLine, __LINE__), ptx, inputs, rule) {                           \
-        const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;                                \
-        asm("{ .reg .b64 A, B, C, D; .reg .b32 a, b, c, d; .reg .b16 ha, hb, hc, hd;"            \
-            ".reg .pred p, q, pc; mov.b64 A, %1; mov.b64 B, %2; mov.b64 C, %3;"                  \
-            "cvt.u32.u64 a, A; cvt.u32.u64 b, B; cvt.u32.u64 c, C;"                              \
-            "cvt.u16.u64 ha, A; cvt.u16.u64 hb, B; cvt.u16.u64 hc, C; setp.lt.s16 pc, hc, 0;"    \
-            "mov.b64 D, 0; mov.b32 d, 0; mov.b16 hd, 0; mov.pred p, 0; mov.pred q, 0;\n" ptx     \
-            ";\ncvt.u64.u32 A, d; cvt.u64.u16 B, hd; xor.b64 D, D, A; xor.b64 D, D, B;"          \
-            "@p xor.b64 D, D, 1; @q xor.b64 D, D, 2; mov.b64 %0, D; }"                           \
-            : "=l"(out[i])                                                                       \
-            : "l"(in[3 * i]), "l"(in[3 * i + 1]), "l"(in[3 * i + 2]));                           \
+#define PROBE_PTX(inputs, rule, ptx)                                                          \
+    PROBE_KERNEL_AS(PROBE_JOIN(onLine, __LINE__), ptx, inputs, rule) {                        \
+        const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;                             \
+        asm("{ .reg .b64 A, B, C, D; .reg .b32 a, b, c, d; .reg .b16 ha, hb, hc, hd;"         \
+            ".reg .pred p, q, pc; mov.b64 A, %1; mov.b64 B, %2; mov.b64 C, %3;"               \
+            "cvt.u32.u64 a, A; cvt.u32.u64 b, B; cvt.u32.u64 c, C;"                           \
+            "cvt.u16.u64 ha, A; cvt.u16.u64 hb, B; cvt.u16.u64 hc, C; setp.lt.s16 pc, hc, 0;" \
+            "mov.b64 D, 0; mov.b32 d, 0; mov.b16 hd, 0; mov.pred p, 0; mov.pred q, 0;\n" ptx  \
+            ";\ncvt.u64.u32 A, d; cvt.u64.u16 B, hd; xor.b64 D, D, A; xor.b64 D, D, B;"       \
+            "@p xor.b64 D, D, 1; @q xor.b64 D, D, 2; mov.b64 %0, D; }"                        \
+            : "=l"(out[i])                                                                    \
+            : "l"(in[3 * i]), "l"(in[3 * i + 1]), "l"(in[3 * i + 2]));                        \
     }

@@ -12,7 +12,8 @@ namespace {
 
 Opcode::Types classOf(const std::vector<std::string_view>& modifiers) {
     const std::optional<Type> type = modifiers.empty() ? std::nullopt : typeNamed(modifiers.back());
-    if (!type || !type->isReal()) return Opcode::kIntegers;
+    if (!type || !type->isReal())
+        return Opcode::kIntegers;
     return type->isHalf() ? Opcode::kHalves : Opcode::kFloats;
 }
 
@@ -35,7 +36,8 @@ std::uint64_t bitsOf(const ptx::Operand& literal, Type type) {
     }
     Decoding::require(type.bits >= 32);
     const bool isDouble = literal.kind == ptx::Operand::kFloat64;
-    if (isDouble == (type.bits == 64)) return literal.value;
+    if (isDouble == (type.bits == 64))
+        return literal.value;
     return isDouble ? toBits(static_cast<float>(fromBits<double>(literal.value)))
                     : toBits(static_cast<double>(fromBits<float>(literal.value)));
 }
@@ -53,23 +55,27 @@ Decoding::Decoding(const ptx::Statement& statement, Symbols& symbols, Instructio
 }
 
 void Decoding::require(bool condition) {
-    if (!condition) throw NotSupported{};
+    if (!condition)
+        throw NotSupported{};
 }
 
 bool Decoding::has(std::string_view modifier) const {
-    return std::find(modifiersLeft_.begin(), modifiersLeft_.end(), modifier) != modifiersLeft_.end();
+    return std::find(modifiersLeft_.begin(), modifiersLeft_.end(), modifier) !=
+           modifiersLeft_.end();
 }
 
 bool Decoding::take(std::string_view modifier) {
     const auto found = std::find(modifiersLeft_.begin(), modifiersLeft_.end(), modifier);
-    if (found == modifiersLeft_.end()) return false;
+    if (found == modifiersLeft_.end())
+        return false;
     modifiersLeft_.erase(found);
     return true;
 }
 
 int Decoding::takeOneOf(Names names) {
     for (const std::string_view& name : names) {
-        if (take(name)) return static_cast<int>(&name - names.begin());
+        if (take(name))
+            return static_cast<int>(&name - names.begin());
     }
     return -1;
 }
@@ -103,13 +109,18 @@ Space Decoding::takeSpace() {
 bool Decoding::takeRounding(bool toWholeNumber) {
     const int mode = toWholeNumber ? takeOneOf({"rni", "rzi", "rmi", "rpi"})
                                    : takeOneOf({"rn", "rz", "rm", "rp"});
-    if (mode >= 0) modifiers.rounding = static_cast<Rounding>(mode);
+    if (mode >= 0)
+        modifiers.rounding = static_cast<Rounding>(mode);
     return mode >= 0;
 }
 
-int Decoding::scope() const { return statement_.scope; }
+int Decoding::scope() const {
+    return statement_.scope;
+}
 
-std::size_t Decoding::operandsLeft() const { return statement_.operands.size() - nextOperand_; }
+std::size_t Decoding::operandsLeft() const {
+    return statement_.operands.size() - nextOperand_;
+}
 
 const ptx::Operand& Decoding::peekOperand(std::size_t ahead) const {
     require(ahead < operandsLeft());
@@ -134,7 +145,8 @@ void Decoding::addOutput(RowIndex row) {
 
 RowIndex Decoding::readable(const ptx::Operand& operand, Type type) {
     require(operand.kind != ptx::Operand::kAddress && operand.kind != ptx::Operand::kGroup);
-    if (operand.kind != ptx::Operand::kName) return symbols_.constant(bitsOf(operand, type));
+    if (operand.kind != ptx::Operand::kName)
+        return symbols_.constant(bitsOf(operand, type));
     require(operand.value == 0 && !operand.isNegated);
     return symbols_.readable(scope(), operand.name);
 }
@@ -156,7 +168,8 @@ void Decoding::input(Type type) {
         return;
     }
     require(!operand.items.empty());
-    for (const ptx::Operand& item : operand.items) addInput(readable(item, type));
+    for (const ptx::Operand& item : operand.items)
+        addInput(readable(item, type));
 }
 
 void Decoding::predicateInput() {
@@ -167,14 +180,16 @@ void Decoding::predicateInput() {
 
 void Decoding::operands(unsigned inputs, Type type) {
     output();
-    for (unsigned i = 0; i < inputs; ++i) input(type);
+    for (unsigned i = 0; i < inputs; ++i)
+        input(type);
     require(instruction.outputCount == 1 && instruction.inputCount == inputs);
 }
 
 std::int64_t Decoding::address() {
     const ptx::Operand& operand = takeOperand();
     require(operand.kind == ptx::Operand::kAddress && !operand.isNegated);
-    addInput(operand.name.empty() ? symbols_.constant(0) : symbols_.readable(scope(), operand.name));
+    addInput(operand.name.empty() ? symbols_.constant(0)
+                                  : symbols_.readable(scope(), operand.name));
     return static_cast<std::int64_t>(operand.value);
 }
 

@@ -29,7 +29,7 @@ public:
 
     // Modifiers, without their dots.
     bool take(std::string_view modifier);
-    int takeOneOf(Names names);         // its index, or -1 when none is there
+    int takeOneOf(Names names);           // its index, or -1 when none is there
     std::uint8_t needOneOf(Names names);  // its index
     Type takeType();
     Space takeSpace();

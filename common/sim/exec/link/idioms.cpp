@@ -20,8 +20,10 @@ bool writes(const Instruction& instruction, RowIndex row) {
 void noteUsedResults(Function& function) {
     std::vector<bool> isRead(function.rowCount);
     for (const Instruction& instruction : function.code) {
-        for (unsigned i = 0; i < instruction.inputCount; ++i) isRead[instruction.inputs[i]] = true;
-        if (instruction.guard != kNoRow) isRead[instruction.guard] = true;
+        for (unsigned i = 0; i < instruction.inputCount; ++i)
+            isRead[instruction.inputs[i]] = true;
+        if (instruction.guard != kNoRow)
+            isRead[instruction.guard] = true;
     }
     for (Instruction& instruction : function.code) {
         for (unsigned i = 0; i < instruction.outputCount; ++i) {
@@ -40,10 +42,13 @@ void traceBack(Function& function, const std::vector<std::uint32_t>& pcs, RowInd
         pending.pop_back();
         for (const std::uint32_t pc : pcs) {
             Instruction& instruction = function.code[pc];
-            if (!writes(instruction, row)) continue;
-            if (instruction.role == Role::kLoad) mark(instruction);
+            if (!writes(instruction, row))
+                continue;
+            if (instruction.role == Role::kLoad)
+                mark(instruction);
             for (unsigned i = 0; follows(instruction) && i < instruction.inputCount; ++i) {
-                if (seen.insert(instruction.inputs[i]).second) pending.push_back(instruction.inputs[i]);
+                if (seen.insert(instruction.inputs[i]).second)
+                    pending.push_back(instruction.inputs[i]);
             }
         }
     }
@@ -55,12 +60,14 @@ void markFlags(Function& function, const Loop& loop) {
     const auto isVolatile = [&function](std::uint32_t pc) {
         return function.code[pc].strength == Strength::kVolatile;
     };
-    if (std::none_of(loop.pcs.begin(), loop.pcs.end(), isVolatile)) return;
+    if (std::none_of(loop.pcs.begin(), loop.pcs.end(), isVolatile))
+        return;
     const auto markIfStill = [&](Instruction& load) {
         const bool moves = std::any_of(loop.pcs.begin(), loop.pcs.end(), [&](std::uint32_t pc) {
             return writes(function.code[pc], load.inputs[0]);
         });
-        if (load.strength == Strength::kVolatile && !moves) load.strength = Strength::kAtomic;
+        if (load.strength == Strength::kVolatile && !moves)
+            load.strength = Strength::kAtomic;
     };
     const auto computes = [](const Instruction& instruction) {
         return instruction.role < Role::kLoad || instruction.role == Role::kExchange;
@@ -76,7 +83,8 @@ void markFlags(Function& function, const Loop& loop) {
 // old = *p; do { ... old = atomicCAS(p, old, ...); }: the first guess, which the swap verifies.
 void markGuesses(Function& function, const Instruction& swap) {
     std::vector<std::uint32_t> everywhere;
-    for (std::uint32_t pc = 0; pc < function.code.size(); ++pc) everywhere.push_back(pc);
+    for (std::uint32_t pc = 0; pc < function.code.size(); ++pc)
+        everywhere.push_back(pc);
     traceBack(
         function, everywhere, swap.inputs[1],
         [](const Instruction& instruction) { return instruction.role == Role::kMove; },
@@ -89,7 +97,8 @@ void markPreviews(Function& function, std::size_t atomicPc) {
     bool isConditional = atomic.guard != kNoRow;
     for (std::size_t pc = atomicPc; pc-- > 0;) {
         Instruction& earlier = function.code[pc];
-        if (earlier.role == Role::kBarrier || writes(earlier, atomic.inputs[0])) return;
+        if (earlier.role == Role::kBarrier || writes(earlier, atomic.inputs[0]))
+            return;
         isConditional = isConditional || earlier.role == Role::kBranch;
         if (isConditional && earlier.role == Role::kLoad && earlier.inputs[0] == atomic.inputs[0] &&
             earlier.offset == atomic.offset) {
@@ -103,11 +112,14 @@ void markPreviews(Function& function, std::size_t atomicPc) {
 void markSynchronizingLoads(Function& function, const std::vector<Loop>& loops) {
     constexpr unsigned kSwapInputs = 3;
     noteUsedResults(function);
-    for (const Loop& loop : loops) markFlags(function, loop);
+    for (const Loop& loop : loops)
+        markFlags(function, loop);
     for (std::size_t pc = 0; pc < function.code.size(); ++pc) {
         const Instruction& instruction = function.code[pc];
-        if (instruction.role != Role::kAtomic) continue;
-        if (instruction.inputCount == kSwapInputs) markGuesses(function, instruction);
+        if (instruction.role != Role::kAtomic)
+            continue;
+        if (instruction.inputCount == kSwapInputs)
+            markGuesses(function, instruction);
         markPreviews(function, pc);
     }
 }

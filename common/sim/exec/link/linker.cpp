@@ -13,7 +13,8 @@ std::uint32_t append(std::uint32_t& end, const ptx::Variable& variable) {
     constexpr std::uint64_t kLimit = 1U << 30;
     const std::uint64_t start =
         (end + variable.alignment - 1) / variable.alignment * variable.alignment;
-    if (start + variable.size > kLimit) throw NotSupported{};
+    if (start + variable.size > kLimit)
+        throw NotSupported{};
     end = static_cast<std::uint32_t>(start + variable.size);
     return static_cast<std::uint32_t>(start);
 }
@@ -23,14 +24,17 @@ void Linker::link(const ptx::Function& kernel) {
     program_.maxThreads = kernel.maxThreads;
     program_.sharedArrays.emplace_back();
     for (const ptx::Variable& parameter : kernel.parameters) {
-        if (program_.parameterBytes + parameter.size > kMaxParameterBytes) break;
+        if (program_.parameterBytes + parameter.size > kMaxParameterBytes)
+            break;
         program_.parameters.push_back({parameter.name, append(program_.parameterBytes, parameter),
                                        static_cast<std::uint32_t>(parameter.size)});
     }
     require(kernel);
-    for (std::size_t i = 0; i < sources_.size(); ++i) decode(*sources_[i], program_.functions[i]);
+    for (std::size_t i = 0; i < sources_.size(); ++i)
+        decode(*sources_[i], program_.functions[i]);
 
-    const std::uint64_t units = (program_.staticSharedBytes + dynamicAlignment_ - 1) / dynamicAlignment_;
+    const std::uint64_t units =
+        (program_.staticSharedBytes + dynamicAlignment_ - 1) / dynamicAlignment_;
     program_.sharedArrays[0].offset = static_cast<std::uint32_t>(units * dynamicAlignment_);
 }
 
@@ -58,14 +62,16 @@ void Linker::requireAll() {
 std::uint64_t Linker::sharedArray(const ptx::Variable& variable) {
     std::vector<Placement>& arrays = program_.sharedArrays;
     if (variable.isExtern) {
-        if (arrays[0].name.empty()) arrays[0].name = plainName(variable.name);
+        if (arrays[0].name.empty())
+            arrays[0].name = plainName(variable.name);
         dynamicAlignment_ = std::max(dynamicAlignment_, variable.alignment);
         return 0;
     }
     if (const auto known = sharedArrays_.find(&variable); known != sharedArrays_.end()) {
         return known->second;
     }
-    if (arrays.size() == device::kSlots) throw NotSupported{};
+    if (arrays.size() == device::kSlots)
+        throw NotSupported{};
     arrays.push_back({plainName(variable.name), append(program_.staticSharedBytes, variable),
                       static_cast<std::uint32_t>(variable.size)});
     return sharedArrays_[&variable] = arrays.size() - 1;
@@ -96,7 +102,8 @@ void Linker::decode(const ptx::Function& source, Function& function) {
     Symbols symbols(*this, source, function);
     std::uint32_t site = 0;
     for (std::size_t i = 0; i <= source.statements.size(); ++i) {
-        const ptx::Statement& statement = i < source.statements.size() ? source.statements[i] : kReturn;
+        const ptx::Statement& statement =
+            i < source.statements.size() ? source.statements[i] : kReturn;
         if (i == 0 || statement.location != source.statements[i - 1].location) {
             site = siteOf(statement.location);
         }

@@ -20,7 +20,8 @@ void copyAsync(const Step& step) {
     const std::uint32_t size = instruction.modifiers.variant;
     const auto bytesToRead = [&](unsigned lane) {
         const auto given = static_cast<std::uint32_t>(step.input(2)[lane]);
-        if (instruction.modifiers.option == kSkipsIfTrue) return (given & 1U) != 0 ? 0 : size;
+        if (instruction.modifiers.option == kSkipsIfTrue)
+            return (given & 1U) != 0 ? 0 : size;
         return std::min(given, size);
     };
     std::array<std::byte, kWarpSize * kWidestCopy> data{};
@@ -28,10 +29,12 @@ void copyAsync(const Step& step) {
         const std::uint32_t bytes = bytesToRead(firstLane(pending));
         LaneMask alike = 0;
         for (const unsigned lane : EachLane(pending)) {
-            if (bytesToRead(lane) == bytes) alike |= laneBit(lane);
+            if (bytesToRead(lane) == bytes)
+                alike |= laneBit(lane);
         }
         pending &= ~alike;
-        if (bytes == 0) continue;
+        if (bytes == 0)
+            continue;
         const Request read{Access::kRead, Space::kGlobal,           bytes,   alike,
                            step.input(1), instruction.sourceOffset, nullptr, size};
         for (Accesses parts(step, read); parts.next();) {
@@ -61,8 +64,13 @@ void initializeBarrier(const Step& step) {
         data[lane].pending = static_cast<std::uint32_t>(step.input(1)[lane]);
         data[lane].expected = data[lane].pending;
     }
-    const Request request{Access::kWrite, step.instruction.space, sizeof(Arrivals), step.lanes, step.input(0),
-                          step.instruction.offset, reinterpret_cast<const std::byte*>(data.data())};
+    const Request request{Access::kWrite,
+                          step.instruction.space,
+                          sizeof(Arrivals),
+                          step.lanes,
+                          step.input(0),
+                          step.instruction.offset,
+                          reinterpret_cast<const std::byte*>(data.data())};
     for (Accesses parts(step, request); parts.next();) {
     }
 }
@@ -78,8 +86,10 @@ void arrive(const Step& step) {
             Arrivals state{};
             std::memcpy(&state, parts.current().at(lane), sizeof state);
             const auto count = static_cast<std::uint32_t>(step.input(1)[lane]);
-            if (instruction.outputCount > 0) step.output(0)[lane] = toBits(state);
-            if (instruction.modifiers.variant == kArriveAndDrop) state.expected -= count;
+            if (instruction.outputCount > 0)
+                step.output(0)[lane] = toBits(state);
+            if (instruction.modifiers.variant == kArriveAndDrop)
+                state.expected -= count;
             state.pending -= count;
             if (state.pending == 0) {
                 ++state.phase;
@@ -101,7 +111,8 @@ void testBarrier(const Step& step) {
             std::memcpy(&state, parts.current().at(lane), sizeof state);
             const std::uint64_t awaited = step.input(1)[lane];
             const bool isParity = instruction.modifiers.variant == kTestParity;
-            step.output(0)[lane] = state.phase ^ (isParity ? awaited : fromBits<Arrivals>(awaited).phase);
+            step.output(0)[lane] =
+                state.phase ^ (isParity ? awaited : fromBits<Arrivals>(awaited).phase);
         }
     }
     step.warp.notePoll(step);
@@ -155,7 +166,8 @@ void decodeCopy(Decoding& d) {
     d.modifiers.variant = static_cast<std::uint8_t>(size);
     d.modifiers.type = kU32;
     if (d.operandsLeft() > 0) {
-        if (d.symbols().isPredicate(d.scope(), d.peekOperand().name)) d.modifiers.option = kSkipsIfTrue;
+        if (d.symbols().isPredicate(d.scope(), d.peekOperand().name))
+            d.modifiers.option = kSkipsIfTrue;
         d.input(kU32);
     } else {
         d.addInput(d.symbols().constant(size));
@@ -171,9 +183,11 @@ void decodeAsync(Decoding& d) {
     if (d.take("commit_group")) {
         instruction.role = Role::kAsyncCommit;
     } else if (const int wait = d.takeOneOf({"wait_all", "wait_group"}); wait >= 0) {
-        instruction.copiesLeft = wait == 0 ? Instruction::kAllCopiesDone : static_cast<int>(d.literal());
+        instruction.copiesLeft =
+            wait == 0 ? Instruction::kAllCopiesDone : static_cast<int>(d.literal());
     } else if (d.take("mbarrier")) {
-        // Without .noinc it adds one to the count and then arrives, which leaves the count as it is.
+        // Without .noinc it adds one to the count and then arrives, which leaves the count as it
+        // is.
         Decoding::require(d.take("arrive"));
         takeBarrierAddress(d, Role::kAtomic, arrive);
         d.addInput(d.symbols().constant(d.take("noinc") ? 1 : 0));
@@ -185,6 +199,8 @@ void decodeAsync(Decoding& d) {
 
 }  // namespace
 
-Family asyncFamily() { return {{"cp", decodeAsync}, {"mbarrier", decodeBarrier}}; }
+Family asyncFamily() {
+    return {{"cp", decodeAsync}, {"mbarrier", decodeBarrier}};
+}
 
 }  // namespace sim

@@ -11,7 +11,18 @@ namespace sim {
 namespace {
 
 // In the order of the names in decode().
-enum Operation : std::uint8_t { kAdd, kAnd, kOr, kXor, kIncrement, kDecrement, kMin, kMax, kExchange, kSwap };
+enum Operation : std::uint8_t {
+    kAdd,
+    kAnd,
+    kOr,
+    kXor,
+    kIncrement,
+    kDecrement,
+    kMin,
+    kMax,
+    kExchange,
+    kSwap
+};
 
 // A float atomic flushes subnormals in global memory, and only there.
 Unsigned addReals(Type type, Space space, Unsigned old, Unsigned value) {
@@ -19,7 +30,8 @@ Unsigned addReals(Type type, Space space, Unsigned old, Unsigned value) {
     const auto element = [&](unsigned shift) {
         const double a = decodeReal(old >> shift, type, flushes);
         const double b = decodeReal(value >> shift, type, flushes);
-        return encodeReal(type.bits == 64 ? a + b : stickySum(a, b), type, Rounding::kNearest, flushes)
+        return encodeReal(type.bits == 64 ? a + b : stickySum(a, b), type, Rounding::kNearest,
+                          flushes)
                << shift;
     };
     return element(0) | (type.isPair ? element(16) : 0);
@@ -32,16 +44,26 @@ Unsigned updated(const Step& step, Space space, unsigned lane, Unsigned old) {
     const bool isLess =
         type.isSigned() ? static_cast<Signed>(value) < static_cast<Signed>(old) : value < old;
     switch (modifiers.variant) {
-        case kAdd: return type.isReal() ? addReals(type, space, old, value) : old + value;
-        case kAnd: return old & value;
-        case kOr: return old | value;
-        case kXor: return old ^ value;
-        case kIncrement: return old >= value ? 0 : old + 1;
-        case kDecrement: return old == 0 || old > value ? value : old - 1;
-        case kMin: return isLess ? value : old;
-        case kMax: return isLess ? old : value;
-        case kExchange: return value;
-        default: return old == value ? step.input(2)[lane] : old;
+        case kAdd:
+            return type.isReal() ? addReals(type, space, old, value) : old + value;
+        case kAnd:
+            return old & value;
+        case kOr:
+            return old | value;
+        case kXor:
+            return old ^ value;
+        case kIncrement:
+            return old >= value ? 0 : old + 1;
+        case kDecrement:
+            return old == 0 || old > value ? value : old - 1;
+        case kMin:
+            return isLess ? value : old;
+        case kMax:
+            return isLess ? old : value;
+        case kExchange:
+            return value;
+        default:
+            return old == value ? step.input(2)[lane] : old;
     }
 }
 
@@ -57,13 +79,17 @@ void atomic(const Step& step) {
         for (const unsigned lane : EachLane(access.lanes)) {
             std::memcpy(&olds[lane], access.at(lane), access.size);
             olds[lane] = extend(olds[lane], type);
-            const Unsigned value = extend(updated(step, access.region->space, lane, olds[lane]), type);
+            const Unsigned value =
+                extend(updated(step, access.region->space, lane, olds[lane]), type);
             std::memcpy(access.at(lane), &value, access.size);
-            if (value != olds[lane]) block.noteChange();
+            if (value != olds[lane])
+                block.noteChange();
         }
     }
-    if (!instruction.isResultUsed) return;
-    for (const unsigned lane : EachLane(step.lanes)) step.output(0)[lane] = olds[lane];
+    if (!instruction.isResultUsed)
+        return;
+    for (const unsigned lane : EachLane(step.lanes))
+        step.output(0)[lane] = olds[lane];
     step.warp.notePoll(step);
 }
 
@@ -77,10 +103,12 @@ void decode(Decoding& d) {
         d.needOneOf({"add", "and", "or", "xor", "inc", "dec", "min", "max", "exch", "cas"});
     const Type type = d.modifiers.type = d.takeType();
     Decoding::require(type.bytes() > 0 && (type.isInteger() || d.modifiers.variant == kAdd));
-    if (kHasResult) d.output();
+    if (kHasResult)
+        d.output();
     instruction.offset = d.address();
     d.input(type);
-    if (d.modifiers.variant == kSwap) d.input(type);
+    if (d.modifiers.variant == kSwap)
+        d.input(type);
     instruction.role = Role::kAtomic;
     instruction.overwrites = d.modifiers.variant == kExchange;
     instruction.strength = Strength::kAtomic;
@@ -90,6 +118,8 @@ void decode(Decoding& d) {
 
 }  // namespace
 
-Family atomicFamily() { return {{"atom", decode<true>}, {"red", decode<false>}}; }
+Family atomicFamily() {
+    return {{"atom", decode<true>}, {"red", decode<false>}};
+}
 
 }  // namespace sim

@@ -12,27 +12,46 @@ using Word = std::uint32_t;
 
 constexpr Word kNoBit = ~Word{0};
 
-Unsigned lowBits(unsigned count) { return count >= 64 ? ~Unsigned{0} : (Unsigned{1} << count) - 1; }
+Unsigned lowBits(unsigned count) {
+    return count >= 64 ? ~Unsigned{0} : (Unsigned{1} << count) - 1;
+}
 
-Unsigned bitAnd(Raw a, Raw b) { return a & b; }
-Unsigned bitOr(Raw a, Raw b) { return a | b; }
-Unsigned bitXor(Raw a, Raw b) { return a ^ b; }
-Unsigned bitNot(Raw a) { return ~a; }
-bool logicalNot(Unsigned a) { return a == 0; }
+Unsigned bitAnd(Raw a, Raw b) {
+    return a & b;
+}
+Unsigned bitOr(Raw a, Raw b) {
+    return a | b;
+}
+Unsigned bitXor(Raw a, Raw b) {
+    return a ^ b;
+}
+Unsigned bitNot(Raw a) {
+    return ~a;
+}
+bool logicalNot(Unsigned a) {
+    return a == 0;
+}
 
 Unsigned lookUp(Raw a, Raw b, Raw c, Word table) {
     Unsigned result = 0;
     for (unsigned row = 0; row < 8; ++row) {
         const auto pick = [row](unsigned bit, Unsigned x) { return (row & bit) != 0 ? x : ~x; };
-        if (((table >> row) & 1U) != 0) result |= pick(4, a) & pick(2, b) & pick(1, c);
+        if (((table >> row) & 1U) != 0)
+            result |= pick(4, a) & pick(2, b) & pick(1, c);
     }
     return result;
 }
 
 // Amounts past the width shift everything out; they do not wrap as on most CPUs.
-Unsigned shiftLeft(Raw a, Word amount) { return amount < 64 ? a << amount : 0; }
-Unsigned shiftRight(Unsigned a, Word amount) { return amount < 64 ? a >> amount : 0; }
-Signed shiftRightSigned(Signed a, Word amount) { return a >> std::min<Word>(amount, 63); }
+Unsigned shiftLeft(Raw a, Word amount) {
+    return amount < 64 ? a << amount : 0;
+}
+Unsigned shiftRight(Unsigned a, Word amount) {
+    return amount < 64 ? a >> amount : 0;
+}
+Signed shiftRightSigned(Signed a, Word amount) {
+    return a >> std::min<Word>(amount, 63);
+}
 
 enum Limit : std::uint8_t { kWrap, kClamp };
 
@@ -46,9 +65,13 @@ Unsigned funnelShift(const Modifiers& modifiers, Word low, Word high, Word amoun
     return isLeft ? both << limited(modifiers, amount) >> 32 : both >> limited(modifiers, amount);
 }
 
-Word populationCount(Unsigned a) { return static_cast<Word>(__builtin_popcountll(a)); }
+Word populationCount(Unsigned a) {
+    return static_cast<Word>(__builtin_popcountll(a));
+}
 
-Word highestBit(Unsigned a) { return a == 0 ? kNoBit : static_cast<Word>(63 - __builtin_clzll(a)); }
+Word highestBit(Unsigned a) {
+    return a == 0 ? kNoBit : static_cast<Word>(63 - __builtin_clzll(a));
+}
 
 Word leadingZeros(const Modifiers& modifiers, Unsigned a) {
     return modifiers.type.bits - 1 - highestBit(a);
@@ -64,17 +87,19 @@ Word findBit(const Modifiers& modifiers, Raw a) {
 
 Unsigned reverse(const Modifiers& modifiers, Raw a) {
     Unsigned result = 0;
-    for (unsigned bit = 0; bit < modifiers.type.bits; ++bit) result = result << 1 | ((a >> bit) & 1U);
+    for (unsigned bit = 0; bit < modifiers.type.bits; ++bit)
+        result = result << 1 | ((a >> bit) & 1U);
     return result;
 }
 
 Unsigned extractField(const Modifiers& modifiers, Raw a, std::uint8_t start, std::uint8_t length) {
     const Type type = modifiers.type;
-    if (length == 0) return 0;
+    if (length == 0)
+        return 0;
     const Unsigned value = extend(a, type);
     const Unsigned shifted = type.isSigned() ? shiftRightSigned(static_cast<Signed>(value), start)
                                              : shiftRight(value, start);
-    return extend(shifted, {type.kind, std::min<std::uint8_t>(length, 64)} );
+    return extend(shifted, {type.kind, std::min<std::uint8_t>(length, 64)});
 }
 
 Unsigned insertField(Raw field, Raw base, std::uint8_t start, std::uint8_t length) {
@@ -89,7 +114,8 @@ Unsigned permute(Word low, Word high, Word selector) {
     for (unsigned i = 0; i < 4; ++i) {
         const Word digit = selector >> (4 * i);
         Unsigned byte = (both >> (8 * (digit & 7U))) & 0xffU;
-        if ((digit & 8U) != 0) byte = byte >= 0x80 ? 0xff : 0;
+        if ((digit & 8U) != 0)
+            byte = byte >= 0x80 ? 0xff : 0;
         result |= byte << (8 * i);
     }
     return result;
@@ -97,12 +123,15 @@ Unsigned permute(Word low, Word high, Word selector) {
 
 // The position of the count-th set bit, going up or down from `base`.
 Word findNthSet(Word mask, Word base, std::int32_t count) {
-    if (count == 0) return base < 32 && hasLane(mask, base) ? base : kNoBit;
+    if (count == 0)
+        return base < 32 && hasLane(mask, base) ? base : kNoBit;
     const std::int32_t direction = count > 0 ? 1 : -1;
     for (Word position = base; position < 32; position += direction) {
-        if (!hasLane(mask, position)) continue;
+        if (!hasLane(mask, position))
+            continue;
         count -= direction;
-        if (count == 0) return position;
+        if (count == 0)
+            return position;
     }
     return kNoBit;
 }
@@ -128,13 +157,16 @@ void decodeSimple(Decoding& d) {
 // Compilers build a 64-bit word from two fields, one perhaps padding, with a shift and an or.
 void decodeOr(Decoding& d) {
     decodeSimple<2, lanewise<bitOr>>(d);
-    if (d.modifiers.type.kind == Type::kPredicate) d.instruction.role = Role::kOr;
-    if (d.modifiers.type.bits == 64) d.instruction.role = Role::kAssemble;
+    if (d.modifiers.type.kind == Type::kPredicate)
+        d.instruction.role = Role::kOr;
+    if (d.modifiers.type.bits == 64)
+        d.instruction.role = Role::kAssemble;
 }
 
 void decodeShiftRight(Decoding& d) {
     decodeSimple<2, lanewise<shiftRight>>(d);
-    if (d.modifiers.type.isSigned()) d.instruction.execute = lanewise<shiftRightSigned>;
+    if (d.modifiers.type.isSigned())
+        d.instruction.execute = lanewise<shiftRightSigned>;
 }
 
 template <unsigned kInputs, Handler kHandler>

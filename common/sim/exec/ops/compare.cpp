@@ -37,9 +37,11 @@ bool compareLane(const Step& step, unsigned lane, unsigned shift) {
 
 bool joined(const Step& step, unsigned lane, bool result) {
     const Modifiers& modifiers = step.instruction.modifiers;
-    if (modifiers.option == kAlone) return result;
+    if (modifiers.option == kAlone)
+        return result;
     const bool other = ((step.input(2)[lane] & 1U) != 0) != modifiers.negatesPredicate;
-    if (modifiers.option == kAnd) return result && other;
+    if (modifiers.option == kAnd)
+        return result && other;
     return modifiers.option == kOr ? result || other : result != other;
 }
 
@@ -50,7 +52,8 @@ void setPredicates(const Step& step) {
         const bool result = compareLane(step, lane, 0);
         const bool second = joined(step, lane, isPair ? compareLane(step, lane, 16) : !result);
         step.output(0)[lane] = joined(step, lane, result) ? 1 : 0;
-        if (step.instruction.outputCount > 1) step.output(1)[lane] = second ? 1 : 0;
+        if (step.instruction.outputCount > 1)
+            step.output(1)[lane] = second ? 1 : 0;
     }
 }
 
@@ -63,7 +66,8 @@ void setValue(const Step& step) {
                                                         : ~std::uint64_t{0};
     for (const unsigned lane : EachLane(step.lanes)) {
         std::uint64_t value = joined(step, lane, compareLane(step, lane, 0)) ? truth : 0;
-        if (isPair && joined(step, lane, compareLane(step, lane, 16))) value |= truth << 16;
+        if (isPair && joined(step, lane, compareLane(step, lane, 16)))
+            value |= truth << 16;
         step.output(0)[lane] = value;
     }
 }
@@ -82,11 +86,24 @@ Unsigned selectBySign(const Modifiers& modifiers, Raw a, Raw b, Raw c) {
 
 void decodeComparison(Decoding& d) {
     constexpr std::uint8_t kNotEqual = kLess | kGreater;
-    constexpr std::array<std::uint8_t, 18> kOutcomes{
-        kEqual, kNotEqual, kLess, kLess | kEqual, kGreater, kGreater | kEqual,
-        kLess, kLess | kEqual, kGreater, kGreater | kEqual,
-        kUnordered | kEqual, kUnordered | kNotEqual, kUnordered | kLess, kUnordered | kLess | kEqual,
-        kUnordered | kGreater, kUnordered | kGreater | kEqual, kNotEqual | kEqual, kUnordered};
+    constexpr std::array<std::uint8_t, 18> kOutcomes{kEqual,
+                                                     kNotEqual,
+                                                     kLess,
+                                                     kLess | kEqual,
+                                                     kGreater,
+                                                     kGreater | kEqual,
+                                                     kLess,
+                                                     kLess | kEqual,
+                                                     kGreater,
+                                                     kGreater | kEqual,
+                                                     kUnordered | kEqual,
+                                                     kUnordered | kNotEqual,
+                                                     kUnordered | kLess,
+                                                     kUnordered | kLess | kEqual,
+                                                     kUnordered | kGreater,
+                                                     kUnordered | kGreater | kEqual,
+                                                     kNotEqual | kEqual,
+                                                     kUnordered};
     Modifiers& modifiers = d.modifiers;
     modifiers.variant =
         kOutcomes[d.needOneOf({"eq", "ne", "lt", "le", "gt", "ge", "lo", "ls", "hi", "hs", "equ",
@@ -97,16 +114,19 @@ void decodeComparison(Decoding& d) {
     d.output();
     d.input(modifiers.sourceType);
     d.input(modifiers.sourceType);
-    if (modifiers.option != kAlone) d.predicateInput();
+    if (modifiers.option != kAlone)
+        d.predicateInput();
 }
 
 void decodeSetPredicate(Decoding& d) {
     decodeComparison(d);
     const Type type = d.modifiers.type = d.modifiers.sourceType;
     d.instruction.execute = setPredicates;
-    if (d.modifiers.option != kAlone || d.modifiers.flushes || d.instruction.outputCount > 1) return;
+    if (d.modifiers.option != kAlone || d.modifiers.flushes || d.instruction.outputCount > 1)
+        return;
     if (type.isInteger()) {
-        d.instruction.execute = type.isSigned() ? lanewise<holds<Signed>> : lanewise<holds<Unsigned>>;
+        d.instruction.execute =
+            type.isSigned() ? lanewise<holds<Signed>> : lanewise<holds<Unsigned>>;
     } else if (type.bits == 32) {
         d.instruction.execute = lanewise<holds<float>>;
     }

@@ -10,7 +10,8 @@ namespace {
 [[noreturn]] void stopThread(const Step& step, Fault fault, const char* what, const char* advice) {
     const Block& block = step.warp.block();
     block.stop(fault, Kind::kCrash, step.warp.site(step.instruction),
-               concat("The kernel stops: ", block.nameThread(step.warp.thread(firstLane(step.lanes))), what),
+               concat("The kernel stops: ",
+                      block.nameThread(step.warp.thread(firstLane(step.lanes))), what),
                advice);
 }
 
@@ -21,14 +22,17 @@ void forEachValue(const Step& step, std::uint64_t significantBits, const Visit& 
         const std::uint64_t value = step.input(0)[firstLane(pending)] & significantBits;
         LaneMask alike = 0;
         for (const unsigned lane : EachLane(pending)) {
-            if ((step.input(0)[lane] & significantBits) == value) alike |= laneBit(lane);
+            if ((step.input(0)[lane] & significantBits) == value)
+                alike |= laneBit(lane);
         }
         visit(Step{step.instruction, step.rows, alike, step.warp}, value);
         pending &= ~alike;
     }
 }
 
-void branch(const Step& step) { step.warp.jump(step, step.lanes, step.instruction.targets[0]); }
+void branch(const Step& step) {
+    step.warp.jump(step, step.lanes, step.instruction.targets[0]);
+}
 
 void branchByTable(const Step& whole) {
     forEachValue(whole, ~std::uint32_t{0}, [](const Step& step, std::uint64_t index) {
@@ -40,7 +44,9 @@ void branchByTable(const Step& whole) {
     });
 }
 
-void call(const Step& step) { step.warp.call(step, step.lanes, *step.instruction.callee); }
+void call(const Step& step) {
+    step.warp.call(step, step.lanes, *step.instruction.callee);
+}
 
 void callByPointer(const Step& whole) {
     forEachValue(whole, ~std::uint64_t{0}, [](const Step& step, std::uint64_t address) {
@@ -57,8 +63,12 @@ void callByPointer(const Step& whole) {
     });
 }
 
-void leave(const Step& step) { step.warp.leave(step.lanes); }
-void exitThreads(const Step& step) { step.warp.exit(step.lanes); }
+void leave(const Step& step) {
+    step.warp.leave(step.lanes);
+}
+void exitThreads(const Step& step) {
+    step.warp.exit(step.lanes);
+}
 
 void trap(const Step& step) {
     stopThread(step, Fault::kTrap, " reaches a trap.",
@@ -94,7 +104,8 @@ void decodeBranch(Decoding& d) {
 }
 
 void takeCallSlots(Decoding& d) {
-    if (d.operandsLeft() == 0 || d.peekOperand().kind != ptx::Operand::kGroup) return;
+    if (d.operandsLeft() == 0 || d.peekOperand().kind != ptx::Operand::kGroup)
+        return;
     for (const ptx::Operand& slot : d.takeOperand().items) {
         d.instruction.callSlots.push_back(d.symbols().callSlot(d.scope(), slot.name));
     }
@@ -155,7 +166,8 @@ void decodeBarrier(Decoding& d) {
     } else {
         d.addInput(d.symbols().constant(0));
     }
-    if (reduces) d.predicateInput();
+    if (reduces)
+        d.predicateInput();
     d.instruction.role = Role::kBarrier;
     d.instruction.execute = barrier;
 }
@@ -171,12 +183,16 @@ void stopUnsupported(const Step& step) {
     const ptx::Statement& statement = *step.instruction.statement;
     std::string missing = "the PTX instruction " + statement.opcode;
     for (const ptx::Operand& operand : statement.operands) {
-        if (operand.name.empty()) continue;
-        if (statement.opcode.rfind("call", 0) == 0) missing = "the function " + plainName(operand.name);
+        if (operand.name.empty())
+            continue;
+        if (statement.opcode.rfind("call", 0) == 0)
+            missing = "the function " + plainName(operand.name);
         // An ordinary move fails only for its source, such as a special register.
-        if (statement.opcode.rfind("mov.", 0) == 0) missing = concat(statement.opcode, " from ", operand.name);
+        if (statement.opcode.rfind("mov.", 0) == 0)
+            missing = concat(statement.opcode, " from ", operand.name);
     }
-    step.warp.block().stop(Fault::kUnsupported, Kind::kUnsupported, step.warp.site(step.instruction),
+    step.warp.block().stop(Fault::kUnsupported, Kind::kUnsupported,
+                           step.warp.site(step.instruction),
                            concat("The simulator lacks ", missing,
                                   ". That is its limit, and no fault of this program."),
                            "Run the program on a GPU.");
@@ -184,15 +200,9 @@ void stopUnsupported(const Step& step) {
 
 Family controlFamily() {
     return {
-        {"bra", decodeBranch<false>},
-        {"brx", decodeBranch<true>},
-        {"call", decodeCall},
-        {"ret", decodeEnd<leave>},
-        {"exit", decodeEnd<exitThreads>},
-        {"trap", decodeEnd<trap>},
-        {"brkpt", decodeEnd<trap>},
-        {"bar", decodeBarrier},
-        {"barrier", decodeBarrier},
+        {"bra", decodeBranch<false>}, {"brx", decodeBranch<true>},      {"call", decodeCall},
+        {"ret", decodeEnd<leave>},    {"exit", decodeEnd<exitThreads>}, {"trap", decodeEnd<trap>},
+        {"brkpt", decodeEnd<trap>},   {"bar", decodeBarrier},           {"barrier", decodeBarrier},
         {"nanosleep", decodeSleep},
     };
 }

@@ -31,12 +31,15 @@ Unsigned integerToIntegerSaturating(const Modifiers& modifiers, Raw a) {
 
 // .ftz concerns only float.
 double sourceOf(const Modifiers& modifiers, Raw a) {
-    return decodeReal(a, modifiers.sourceType, modifiers.flushes && modifiers.sourceType.bits == 32);
+    return decodeReal(a, modifiers.sourceType,
+                      modifiers.flushes && modifiers.sourceType.bits == 32);
 }
 
 Unsigned finish(const Modifiers& modifiers, double value) {
-    if (modifiers.saturates) value = saturated(value);
-    if (modifiers.option == kRectifies && value <= 0) value = 0;
+    if (modifiers.saturates)
+        value = saturated(value);
+    if (modifiers.option == kRectifies && value <= 0)
+        value = 0;
     return encodeReal(value, modifiers.type, modifiers.rounding,
                       modifiers.flushes && modifiers.type.bits == 32);
 }
@@ -87,10 +90,12 @@ void decodeConvert(Decoding& d) {
         d.instruction.execute = lanewise<floatToTensorFloat>;
         return;
     }
-    if (!d.takeRounding() && d.takeRounding(true)) modifiers.variant = kToWholeNumber;
+    if (!d.takeRounding() && d.takeRounding(true))
+        modifiers.variant = kToWholeNumber;
     modifiers.flushes = d.take("ftz");
     modifiers.saturates = d.take("sat");
-    if (d.take("relu")) modifiers.option = kRectifies;
+    if (d.take("relu"))
+        modifiers.option = kRectifies;
 
     if (source.isInteger() && type.isInteger()) {
         d.instruction.execute =
@@ -108,6 +113,8 @@ void decodeConvert(Decoding& d) {
 
 }  // namespace
 
-Family convertFamily() { return {{"cvt", decodeConvert}}; }
+Family convertFamily() {
+    return {{"cvt", decodeConvert}};
+}
 
 }  // namespace sim

@@ -26,9 +26,9 @@ Family controlFamily();
 inline const std::array<Family, 12>& allFamilies() {
     // Never destroyed: a static object's destructor may still launch a kernel.
     static const auto& families = *new std::array{
-        integerFamily(), bitFamily(),    floatFamily(),  halfFamily(),  compareFamily(),
-        convertFamily(), moveFamily(),   memoryFamily(), atomicFamily(), asyncFamily(),
-        warpFamily(),    controlFamily(),
+        integerFamily(), bitFamily(),     floatFamily(), halfFamily(),
+        compareFamily(), convertFamily(), moveFamily(),  memoryFamily(),
+        atomicFamily(),  asyncFamily(),   warpFamily(),  controlFamily(),
     };
     return families;
 }

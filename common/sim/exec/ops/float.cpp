@@ -22,14 +22,26 @@ template <typename T> T absolute(T a) { return std::abs(a); }
 template <typename T> T negate(T a) { return -a; }
 // clang-format on
 
-float sine(float a) { return static_cast<float>(std::sin(double{a})); }
-float cosine(float a) { return static_cast<float>(std::cos(double{a})); }
-float logarithm(float a) { return static_cast<float>(std::log2(double{a})); }
-float power(float a) { return static_cast<float>(std::exp2(double{a})); }
-float hyperbolicTangent(float a) { return static_cast<float>(std::tanh(double{a})); }
+float sine(float a) {
+    return static_cast<float>(std::sin(double{a}));
+}
+float cosine(float a) {
+    return static_cast<float>(std::cos(double{a}));
+}
+float logarithm(float a) {
+    return static_cast<float>(std::log2(double{a}));
+}
+float power(float a) {
+    return static_cast<float>(std::exp2(double{a}));
+}
+float hyperbolicTangent(float a) {
+    return static_cast<float>(std::tanh(double{a}));
+}
 
 // div.approx multiplies by the reciprocal, which is zero for the very largest divisors.
-float divideQuickly(float a, float b) { return flushed(1 / b) == 0 ? a * flushed(1 / b) : a / b; }
+float divideQuickly(float a, float b) {
+    return flushed(1 / b) == 0 ? a * flushed(1 / b) : a / b;
+}
 
 // rcp.approx.ftz.f64 and rsqrt.approx.ftz.f64 read and write only the upper half of a double.
 template <double (*kFunction)(double)>
@@ -53,9 +65,12 @@ Unsigned copySign(const Modifiers& modifiers, Raw sign, Raw magnitude) {
 template <typename T>
 bool test(const Modifiers& modifiers, T a) {
     const int category = std::fpclassify(a);
-    const std::array answers{std::isfinite(a),     category == FP_INFINITE,
-                             category != FP_NAN,   category == FP_NAN,
-                             category == FP_NORMAL || category == FP_ZERO, category == FP_SUBNORMAL};
+    const std::array answers{std::isfinite(a),
+                             category == FP_INFINITE,
+                             category != FP_NAN,
+                             category == FP_NAN,
+                             category == FP_NORMAL || category == FP_ZERO,
+                             category == FP_SUBNORMAL};
     return answers[modifiers.variant];
 }
 
@@ -87,7 +102,9 @@ Handler fastestMultiplyAdd() {
     return hasFma ? multiplyAddInHardware : lanewise<multiplyAdd<float>>;
 }
 #else
-Handler fastestMultiplyAdd() { return lanewise<multiplyAdd<float>>; }
+Handler fastestMultiplyAdd() {
+    return lanewise<multiplyAdd<float>>;
+}
 #endif
 
 struct Forms {
@@ -161,7 +178,9 @@ void decodeExtreme(Decoding& d) {
     }
 }
 
-void decodeCopySign(Decoding& d) { decodeForms(d, {2, 0, lanewise<copySign>, lanewise<copySign>}); }
+void decodeCopySign(Decoding& d) {
+    decodeForms(d, {2, 0, lanewise<copySign>, lanewise<copySign>});
+}
 
 void decodeTest(Decoding& d) {
     d.modifiers.variant =

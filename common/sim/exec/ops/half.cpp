@@ -13,16 +13,36 @@ using Operation = double (*)(const Values&);
 constexpr std::uint8_t kRectifies = 1;  // .relu
 constexpr std::uint8_t kKeepsNaN = 2;   // .NaN
 
-double add(const Values& x) { return stickySum(x[0], x[1]); }
-double subtract(const Values& x) { return stickySum(x[0], -x[1]); }
-double multiply(const Values& x) { return x[0] * x[1]; }
-double multiplyAdd(const Values& x) { return stickySum(x[0] * x[1], x[2]); }
-double negate(const Values& x) { return -x[0]; }
-double absolute(const Values& x) { return std::abs(x[0]); }
-double minimum(const Values& x) { return least(x[0], x[1]); }
-double maximum(const Values& x) { return greatest(x[0], x[1]); }
-double power(const Values& x) { return std::exp2(x[0]); }
-double hyperbolicTangent(const Values& x) { return std::tanh(x[0]); }
+double add(const Values& x) {
+    return stickySum(x[0], x[1]);
+}
+double subtract(const Values& x) {
+    return stickySum(x[0], -x[1]);
+}
+double multiply(const Values& x) {
+    return x[0] * x[1];
+}
+double multiplyAdd(const Values& x) {
+    return stickySum(x[0] * x[1], x[2]);
+}
+double negate(const Values& x) {
+    return -x[0];
+}
+double absolute(const Values& x) {
+    return std::abs(x[0]);
+}
+double minimum(const Values& x) {
+    return least(x[0], x[1]);
+}
+double maximum(const Values& x) {
+    return greatest(x[0], x[1]);
+}
+double power(const Values& x) {
+    return std::exp2(x[0]);
+}
+double hyperbolicTangent(const Values& x) {
+    return std::tanh(x[0]);
+}
 
 std::uint64_t element(const Step& step, unsigned lane, unsigned shift, Operation operation) {
     const Modifiers& modifiers = step.instruction.modifiers;
@@ -31,9 +51,12 @@ std::uint64_t element(const Step& step, unsigned lane, unsigned shift, Operation
         values[i] = decodeReal(step.input(i)[lane] >> shift, modifiers.type, modifiers.flushes);
     }
     double result = operation(values);
-    if (modifiers.option == kKeepsNaN && std::isunordered(values[0], values[1])) result = NAN;
-    if (modifiers.option == kRectifies && result <= 0) result = 0;
-    if (modifiers.saturates) result = saturated(result);
+    if (modifiers.option == kKeepsNaN && std::isunordered(values[0], values[1]))
+        result = NAN;
+    if (modifiers.option == kRectifies && result <= 0)
+        result = 0;
+    if (modifiers.saturates)
+        result = saturated(result);
     return encodeReal(result, modifiers.type, Rounding::kNearest, modifiers.flushes) << shift;
 }
 

@@ -15,11 +15,21 @@ __extension__ using UnsignedWide = unsigned __int128;
 
 enum Part : std::uint8_t { kLow, kHigh, kWhole };  // of a product
 
-Unsigned add(Raw a, Raw b) { return a + b; }
-Unsigned subtract(Raw a, Raw b) { return a - b; }
-Unsigned negate(Raw a) { return 0 - a; }
-Unsigned multiplyAdd(Raw a, Raw b, Raw c) { return a * b + c; }
-Unsigned absolute(Signed a) { return a < 0 ? 0 - static_cast<Unsigned>(a) : a; }
+Unsigned add(Raw a, Raw b) {
+    return a + b;
+}
+Unsigned subtract(Raw a, Raw b) {
+    return a - b;
+}
+Unsigned negate(Raw a) {
+    return 0 - a;
+}
+Unsigned multiplyAdd(Raw a, Raw b, Raw c) {
+    return a * b + c;
+}
+Unsigned absolute(Signed a) {
+    return a < 0 ? 0 - static_cast<Unsigned>(a) : a;
+}
 
 template <int kSign>
 Signed addSaturating(Signed a, Signed b) {
@@ -39,7 +49,8 @@ Unsigned productPart(const Modifiers& modifiers, Raw a, Raw b) {
         return static_cast<UnsignedWide>(type.isSigned() ? Wide{signExtend(x, type.bits)}
                                                          : Wide{zeroExtend(x, type.bits)});
     };
-    return static_cast<Unsigned>(widen(a) * widen(b) >> (modifiers.variant == kHigh ? type.bits : 0));
+    return static_cast<Unsigned>(widen(a) * widen(b) >>
+                                 (modifiers.variant == kHigh ? type.bits : 0));
 }
 
 Unsigned multiplyAddHigh(const Modifiers& modifiers, Raw a, Raw b, Raw c) {
@@ -55,14 +66,16 @@ Unsigned multiplyAdd24(const Modifiers& modifiers, Raw a, Raw b, Raw c) {
 // PTX leaves division by zero open. A GPU gives all ones, and does not trap.
 template <typename T>
 T divide(T a, T b) {
-    if (b == 0) return static_cast<T>(-1);
+    if (b == 0)
+        return static_cast<T>(-1);
     const bool negates = std::is_signed_v<T> && b == static_cast<T>(-1);
     return negates ? static_cast<T>(0 - static_cast<Unsigned>(a)) : a / b;
 }
 
 template <typename T>
 T remainder(T a, T b) {
-    if (b == 0) return static_cast<T>(-1);
+    if (b == 0)
+        return static_cast<T>(-1);
     return std::is_signed_v<T> && b == static_cast<T>(-1) ? 0 : a % b;
 }
 
@@ -104,12 +117,14 @@ void carryChain(const Step& step) {
     for (const unsigned lane : EachLane(step.lanes)) {
         const auto input = [&](unsigned i) { return Raw{step.input(i)[lane]}; };
         const bool multiplies = modifiers.option == kMultiplyChain;
-        const Wide a = zeroExtend(multiplies ? productPart(modifiers, input(0), input(1)) : input(0), width);
+        const Wide a =
+            zeroExtend(multiplies ? productPart(modifiers, input(0), input(1)) : input(0), width);
         const Wide b = Wide{zeroExtend(input(multiplies ? 2 : 1), width)} +
                        (input(instruction.inputCount - 1) & 1U);
         const Wide result = modifiers.option == kSubtractChain ? a - b : a + b;
         step.output(0)[lane] = static_cast<Unsigned>(result);
-        if (instruction.outputCount > 1) step.output(1)[lane] = (result >> width) != 0 ? 1 : 0;
+        if (instruction.outputCount > 1)
+            step.output(1)[lane] = (result >> width) != 0 ? 1 : 0;
     }
 }
 
@@ -121,11 +136,13 @@ Type takeInteger(Decoding& d) {
 
 template <Chain kChain, bool kTakesCarry>
 void decodeChain(Decoding& d) {
-    if (kChain == kMultiplyChain) d.modifiers.variant = d.needOneOf({"lo", "hi"});
+    if (kChain == kMultiplyChain)
+        d.modifiers.variant = d.needOneOf({"lo", "hi"});
     d.modifiers.option = kChain;
     d.operands(kChain == kMultiplyChain ? 3 : 2, takeInteger(d));
     d.addInput(kTakesCarry ? d.symbols().carry() : d.symbols().constant(0));
-    if (d.take("cc")) d.addOutput(d.symbols().carry());
+    if (d.take("cc"))
+        d.addOutput(d.symbols().carry());
     d.instruction.execute = carryChain;
 }
 
@@ -163,7 +180,8 @@ void decodeProduct(Decoding& d) {
     } else if (d.modifiers.variant == kHigh) {
         decodeSimple<kInputs, lanewise<multiplyAddHigh>>(d);
     } else {
-        decodeSimple<kInputs, lanewise<multiplyAddWide<Signed>>, lanewise<multiplyAddWide<Unsigned>>>(d);
+        decodeSimple<kInputs, lanewise<multiplyAddWide<Signed>>,
+                     lanewise<multiplyAddWide<Unsigned>>>(d);
     }
     if (kInputs == 2) {
         d.addInput(d.symbols().constant(0));
@@ -173,7 +191,8 @@ void decodeProduct(Decoding& d) {
 
 template <unsigned kTerms>
 void decodeDotProduct(Decoding& d) {
-    if (kTerms == 2) d.modifiers.variant = d.needOneOf({"lo", "hi"});
+    if (kTerms == 2)
+        d.modifiers.variant = d.needOneOf({"lo", "hi"});
     decodeSimple<3, lanewise<dotProduct<kTerms>>>(d);
     d.modifiers.sourceType = d.takeType();
 }
@@ -198,7 +217,8 @@ Family integerFamily() {
         {"max", decodeSimple<2, lanewise<maximum<Signed>>, lanewise<maximum<Unsigned>>>, kOnly},
         {"abs", decodeSimple<1, lanewise<absolute>>, kOnly},
         {"neg", decodeSimple<1, lanewise<negate>>, kOnly},
-        {"sad", decodeSimple<3, lanewise<addDifference<Signed>>, lanewise<addDifference<Unsigned>>>},
+        {"sad",
+         decodeSimple<3, lanewise<addDifference<Signed>>, lanewise<addDifference<Unsigned>>>},
         {"dp4a", decodeDotProduct<4>},
         {"dp2a", decodeDotProduct<2>},
     };

@@ -40,7 +40,8 @@ public:
 
     [[nodiscard]] std::string string(std::uint64_t address) const {
         std::string text;
-        while (const char c = read<char>(address + text.size())) text += c;
+        while (const char c = read<char>(address + text.size()))
+            text += c;
         return text;
     }
 
@@ -50,7 +51,8 @@ public:
         std::memcpy(&data[std::size_t{lane_} * size], &value, size);
         Row address{};
         address[lane_] = slotAddress(0);
-        const Request request{Access::kWrite, Space::kLocal, size, laneBit(lane_), address, 0, data.data()};
+        const Request request{Access::kWrite, Space::kLocal, size, laneBit(lane_), address, 0,
+                              data.data()};
         Accesses(step_, request).next();
     }
 
@@ -96,14 +98,18 @@ void print(const Call& call) {
 void failAssertion(const Call& call) {
     Block& block = call.block();
     const std::string condition = call.string(call.slot(0));
-    const auto triple = [](const Extent& at) { return concat("[", at.x, ",", at.y, ",", at.z, "]"); };
-    block.results().printedErrors +=
-        concat(call.string(call.slot(1)), ":", call.slot<std::uint32_t>(2), ": ", call.string(call.slot(3)),
-               ": block: ", triple(block.launch().grid.at(block.index())),
-               ", thread: ", triple(block.threadIndex(call.thread())), " Assertion `", condition, "` failed.\n");
-    block.stop(Fault::kAssert, Kind::kCrash, call.site(),
-               concat("The assertion ", condition, " fails in ", block.nameThread(call.thread()), "."),
-               "Print the values that it tests from that thread.");
+    const auto triple = [](const Extent& at) {
+        return concat("[", at.x, ",", at.y, ",", at.z, "]");
+    };
+    block.results().printedErrors += concat(
+        call.string(call.slot(1)), ":", call.slot<std::uint32_t>(2), ": ",
+        call.string(call.slot(3)), ": block: ", triple(block.launch().grid.at(block.index())),
+        ", thread: ", triple(block.threadIndex(call.thread())), " Assertion `", condition,
+        "` failed.\n");
+    block.stop(
+        Fault::kAssert, Kind::kCrash, call.site(),
+        concat("The assertion ", condition, " fails in ", block.nameThread(call.thread()), "."),
+        "Print the values that it tests from that thread.");
 }
 
 void allocate(const Call& call) {
@@ -118,7 +124,8 @@ void allocate(const Call& call) {
 
 void release(const Call& call) {
     const std::uint64_t address = call.slot(0);
-    if (address == 0) return;
+    if (address == 0)
+        return;
     DeviceMemory& memory = *call.block().launch().memory;
     Allocation* allocation = memory.near(address);
     if (allocation == nullptr || allocation->kind != Allocation::kHeap || allocation->isFreed ||
@@ -134,7 +141,8 @@ void release(const Call& call) {
 
 template <void (*kFunction)(const Call&)>
 void forEachThread(const Step& step) {
-    for (const unsigned lane : EachLane(step.lanes)) kFunction(Call(step, lane));
+    for (const unsigned lane : EachLane(step.lanes))
+        kFunction(Call(step, lane));
 }
 
 }  // namespace
@@ -153,9 +161,11 @@ bool decodeLibraryCall(Decoding& d, std::string_view name) {
         {"free", 1, forEachThread<release>, true},
     }};
     for (const Entry& entry : kLibrary) {
-        if (entry.name != name || entry.slots != d.instruction.callSlots.size()) continue;
+        if (entry.name != name || entry.slots != d.instruction.callSlots.size())
+            continue;
         d.instruction.execute = entry.execute;
-        if (entry.usesHeap) d.symbols().linker().program().usesHeap = true;
+        if (entry.usesHeap)
+            d.symbols().linker().program().usesHeap = true;
         return true;
     }
     return false;

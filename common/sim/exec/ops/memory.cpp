@@ -16,7 +16,8 @@ void load(const Step& step) {
     const Instruction& instruction = step.instruction;
     const unsigned count = instruction.outputCount;
     const auto size = static_cast<std::uint32_t>(count * sizeof(T));
-    const Request request{Access::kRead, instruction.space, size, step.lanes, step.input(0), instruction.offset};
+    const Request request{Access::kRead, instruction.space, size,
+                          step.lanes,    step.input(0),     instruction.offset};
     Accesses parts(step, request);
     while (parts.next()) {
         const Access& access = parts.current();
@@ -27,14 +28,17 @@ void load(const Step& step) {
             forLanes(access.lanes, [&](std::size_t lane) {
                 T value;
                 std::memcpy(&value, storage + lane * stride + access.offsets[lane], sizeof value);
-                output[lane] = static_cast<std::uint64_t>(value);  // NOLINT(bugprone-signed-char-misuse)
+                output[lane] =
+                    static_cast<std::uint64_t>(value);  // NOLINT(bugprone-signed-char-misuse)
             });
         }
     }
     for (const unsigned lane : EachLane(parts.strayLanes())) {
-        for (unsigned i = 0; i < count; ++i) step.output(i)[lane] = 0;
+        for (unsigned i = 0; i < count; ++i)
+            step.output(i)[lane] = 0;
     }
-    if (instruction.strength != Strength::kPlain) step.warp.notePoll(step);
+    if (instruction.strength != Strength::kPlain)
+        step.warp.notePoll(step);
 }
 
 // A kernel's parameter by name is the same for all lanes, and cannot be out of bounds.
@@ -58,10 +62,15 @@ void storeValues(const Step& step) {
     std::array<T, kWarpSize * kWidestAccess / sizeof(T)> data;
     for (std::size_t i = 0; i < count; ++i) {
         const Row& values = step.input(i + 1);
-        forLanes(kAllLanes, [&](std::size_t lane) { data[lane * count + i] = static_cast<T>(values[lane]); });
+        forLanes(kAllLanes,
+                 [&](std::size_t lane) { data[lane * count + i] = static_cast<T>(values[lane]); });
     }
-    const Request request{Access::kWrite, instruction.space, static_cast<std::uint32_t>(count * sizeof(T)),
-                          step.lanes, step.input(0), instruction.offset,
+    const Request request{Access::kWrite,
+                          instruction.space,
+                          static_cast<std::uint32_t>(count * sizeof(T)),
+                          step.lanes,
+                          step.input(0),
+                          instruction.offset,
                           reinterpret_cast<const std::byte*>(data.data())};
     for (Accesses parts(step, request); parts.next();) {
     }
@@ -80,9 +89,10 @@ unsigned decodeAccess(Decoding& d, std::size_t addressOperand) {
     Space& space = d.instruction.space = d.takeSpace();
     if (space == Space::kParam) {
         const Symbols& symbols = d.symbols();
-        const bool isKernels =
-            symbols.isKernel() && !symbols.isCallSlot(d.scope(), d.peekOperand(addressOperand).name);
-        if (!isKernels) space = Space::kLocal;
+        const bool isKernels = symbols.isKernel() &&
+                               !symbols.isCallSlot(d.scope(), d.peekOperand(addressOperand).name);
+        if (!isKernels)
+            space = Space::kLocal;
     }
     const unsigned count = 1U << (d.takeOneOf({"v2", "v4"}) + 1);
     const Type type = d.modifiers.type = d.takeType();
@@ -109,10 +119,18 @@ void decodeLoad(Decoding& d) {
     instruction.offset = d.address();
     instruction.role = Role::kLoad;
     switch (type.bytes()) {
-        case 1: instruction.execute = type.isSigned() ? load<std::int8_t> : load<std::uint8_t>; break;
-        case 2: instruction.execute = type.isSigned() ? load<std::int16_t> : load<std::uint16_t>; break;
-        case 4: instruction.execute = type.isSigned() ? load<std::int32_t> : load<std::uint32_t>; break;
-        default: instruction.execute = load<std::uint64_t>; break;
+        case 1:
+            instruction.execute = type.isSigned() ? load<std::int8_t> : load<std::uint8_t>;
+            break;
+        case 2:
+            instruction.execute = type.isSigned() ? load<std::int16_t> : load<std::uint16_t>;
+            break;
+        case 4:
+            instruction.execute = type.isSigned() ? load<std::int32_t> : load<std::uint32_t>;
+            break;
+        default:
+            instruction.execute = load<std::uint64_t>;
+            break;
     }
 }
 
@@ -124,10 +142,18 @@ void decodeStore(Decoding& d) {
     Decoding::require(instruction.inputCount == count + 1);
     instruction.role = Role::kStore;
     switch (d.modifiers.type.bytes()) {
-        case 1: instruction.execute = storeValues<std::uint8_t>; break;
-        case 2: instruction.execute = storeValues<std::uint16_t>; break;
-        case 4: instruction.execute = storeValues<std::uint32_t>; break;
-        default: instruction.execute = storeValues<std::uint64_t>; break;
+        case 1:
+            instruction.execute = storeValues<std::uint8_t>;
+            break;
+        case 2:
+            instruction.execute = storeValues<std::uint16_t>;
+            break;
+        case 4:
+            instruction.execute = storeValues<std::uint32_t>;
+            break;
+        default:
+            instruction.execute = storeValues<std::uint64_t>;
+            break;
     }
 }
 
@@ -148,7 +174,8 @@ void decodePrefetch(Decoding& d) {
 
 void takeOrdering(Decoding& d) {
     Instruction& instruction = d.instruction;
-    if (d.take("volatile")) instruction.strength = Strength::kVolatile;
+    if (d.take("volatile"))
+        instruction.strength = Strength::kVolatile;
     d.take("weak");
     instruction.releases = d.takeOneOf({"release", "acq_rel"}) >= 0;
     if (d.takeOneOf({"relaxed", "acquire"}) >= 0 || instruction.releases) {
@@ -159,8 +186,12 @@ void takeOrdering(Decoding& d) {
 
 Family memoryFamily() {
     return {
-        {"ld", decodeLoad},       {"ldu", decodeLoad},     {"st", decodeStore},
-        {"membar", decodeFence},  {"fence", decodeFence},  {"prefetch", decodePrefetch},
+        {"ld", decodeLoad},
+        {"ldu", decodeLoad},
+        {"st", decodeStore},
+        {"membar", decodeFence},
+        {"fence", decodeFence},
+        {"prefetch", decodePrefetch},
         {"prefetchu", decodePrefetch},
     };
 }

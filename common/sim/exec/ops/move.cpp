@@ -8,11 +8,19 @@
 namespace sim {
 namespace {
 
-Unsigned copy(Raw a) { return a; }
-Unsigned displace(Raw address, Raw distance) { return address + distance; }
-Unsigned intoWindow(std::uint32_t address, Raw window) { return window + address; }
+Unsigned copy(Raw a) {
+    return a;
+}
+Unsigned displace(Raw address, Raw distance) {
+    return address + distance;
+}
+Unsigned intoWindow(std::uint32_t address, Raw window) {
+    return window + address;
+}
 
-bool isInSpace(Raw address, Raw begin, Raw size) { return address - begin < size; }
+bool isInSpace(Raw address, Raw begin, Raw size) {
+    return address - begin < size;
+}
 
 // mov.b64 d, {low, high}
 void pack(const Step& step) {
@@ -33,7 +41,8 @@ void unpack(const Step& step) {
     const unsigned width = step.instruction.modifiers.type.bits / parts;
     for (const unsigned lane : EachLane(step.lanes)) {
         const std::uint64_t whole = step.input(0)[lane];
-        for (unsigned i = 0; i < parts; ++i) step.output(i)[lane] = whole >> (i * width);
+        for (unsigned i = 0; i < parts; ++i)
+            step.output(i)[lane] = whole >> (i * width);
     }
 }
 
@@ -42,7 +51,8 @@ void unpack(const Step& step) {
 void readClock(const Step& step) {
     constexpr std::uint64_t kTicksAnInstruction = 1000;
     const std::uint64_t done = step.warp.block().executed() + step.instruction.next.pc;
-    for (const unsigned lane : EachLane(step.lanes)) step.output(0)[lane] = done * kTicksAnInstruction;
+    for (const unsigned lane : EachLane(step.lanes))
+        step.output(0)[lane] = done * kTicksAnInstruction;
 }
 
 // A variable's address may be written name+8.
@@ -78,8 +88,10 @@ void decodeMove(Decoding& d) {
 
 // Global and constant addresses, and those of a kernel's parameters, are generic as they are.
 std::uint64_t windowOf(const Decoding& d, Space space) {
-    if (space == Space::kShared) return device::kSharedWindow;
-    const bool isLocal = space == Space::kLocal || (space == Space::kParam && !d.symbols().isKernel());
+    if (space == Space::kShared)
+        return device::kSharedWindow;
+    const bool isLocal =
+        space == Space::kLocal || (space == Space::kParam && !d.symbols().isKernel());
     return isLocal ? device::kLocalWindow : 0;
 }
 
@@ -90,7 +102,8 @@ void decodeConvertAddress(Decoding& d) {
     d.output();
     const bool isRegister = d.peekOperand().value == 0;
     takeAddress(d, isFromGeneric ? 0 - window : window);
-    if (window != 0 && !isFromGeneric && isRegister) d.instruction.execute = lanewise<intoWindow>;
+    if (window != 0 && !isFromGeneric && isRegister)
+        d.instruction.execute = lanewise<intoWindow>;
 }
 
 void decodeIsSpace(Decoding& d) {

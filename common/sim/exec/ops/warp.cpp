@@ -30,7 +30,8 @@ void shuffle(Exchange& exchange) {
         const unsigned source = isInRange ? static_cast<unsigned>(wanted) : lane;
         exchange.sources[lane] = static_cast<std::uint8_t>(source);
         exchange.value[lane] = hasLane(exchange.lanes, source) ? exchange.input(source, 0) : 0;
-        if (isInRange) exchange.flags |= laneBit(lane);
+        if (isInRange)
+            exchange.flags |= laneBit(lane);
     }
 }
 
@@ -40,7 +41,8 @@ void vote(Exchange& exchange) {
     LaneMask ayes = 0;
     for (const unsigned lane : EachLane(exchange.lanes)) {
         const bool isNegated = exchange.instructions[lane]->modifiers.negatesPredicate;
-        if (((exchange.input(lane, 0) & 1U) != 0) != isNegated) ayes |= laneBit(lane);
+        if (((exchange.input(lane, 0) & 1U) != 0) != isNegated)
+            ayes |= laneBit(lane);
     }
     const bool isUnanimous = ayes == exchange.lanes;
     const std::array<LaneMask, 4> outcomes{isUnanimous, ayes != 0, isUnanimous || ayes == 0, ayes};
@@ -53,11 +55,13 @@ void match(Exchange& exchange) {
         LaneMask alike = 0;
         for (const unsigned other : EachLane(exchange.lanes)) {
             const std::uint64_t difference = exchange.input(lane, 0) ^ exchange.input(other, 0);
-            if (extend(difference, modifiers.type) == 0) alike |= laneBit(other);
+            if (extend(difference, modifiers.type) == 0)
+                alike |= laneBit(other);
         }
         const bool areAllAlike = alike == exchange.lanes;
         exchange.value[lane] = modifiers.variant == kAny || areAllAlike ? alike : 0;
-        if (areAllAlike) exchange.flags |= laneBit(lane);
+        if (areAllAlike)
+            exchange.flags |= laneBit(lane);
     }
 }
 
@@ -83,7 +87,8 @@ void meet(const Step& step) {
 }
 
 void activeMask(const Step& step) {
-    for (const unsigned lane : EachLane(step.lanes)) step.output(0)[lane] = step.lanes;
+    for (const unsigned lane : EachLane(step.lanes))
+        step.output(0)[lane] = step.lanes;
 }
 
 // Every exchange ends with its mask.
@@ -141,8 +146,9 @@ void decodeWarpBarrier(Decoding& d) {
 
 Family warpFamily() {
     return {
-        {"shfl", decodeShuffle}, {"vote", decodeVote},           {"match", decodeMatch},
-        {"redux", decodeReduce}, {"activemask", decodeActiveMask},
+        {"shfl", decodeShuffle},          {"vote", decodeVote},
+        {"match", decodeMatch},           {"redux", decodeReduce},
+        {"activemask", decodeActiveMask},
     };
 }
 
