@@ -9,10 +9,11 @@ include mk/options.mk             # the labs there are; SOLUTION= and SRC=
 include mk/toolchain.mk           # compilers and flags
 include mk/packages.mk            # libraries and tools that are fetched when missing
 include mk/compile.mk             # objects, the course's library, linking
-include mk/sim.mk          # the simulator, make sim
+include mk/sim.mk                 # the simulator, make sim
 include mk/labs.mk                # make lab0, make lab1, ...
-include $(wildcard mk/bench.mk)   # make bench
-include mk/sim_tests.mk    # make hardware
+include mk/bench.mk               # make bench
+include mk/sim_tests.mk           # make hardware
+include mk/stress.mk              # make bench-sim, sanitize, fuzz
 include mk/test.mk                # make test
 include mk/lint.mk                # make lint, make format
 include mk/chores.mk              # make help, doctor, clean

@@ -4,14 +4,17 @@
 #   $(BUILD)/obj/x.cu.o     from x.cu, by nvcc with CPPFLAGS and NVCCFLAGS
 #   $(BUILD)/obj/x.about.o  common/runtime/submission.cpp, told that the file x is the submission
 #   $(call objects,sources) the objects of .cpp and .cu files
+#   $(call bundles,folders) one object for each folder, of all the .cpp files directly in it
 #   COURSE_LIB              common/runtime and common/io; a program needs one .about.o beside it
 #   $(call link,flags)      a recipe that links the .o and .a prerequisites with libcudart
 #   $(call compile_src,flags)   a recipe that runs nvcc on the user's SRC=, whatever its name
 
 objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(patsubst %.cu,$(BUILD)/obj/%.cu.o,$1))
 
+source_name = $(<:$(BUILD)/obj/%.bundle.cpp=%)
+
 # Variables, so that `make lint` can put clang-tidy in their place and keep each file's own flags.
-compile_cpp = $(call step,compile,$<)$(CXX) $(CPPFLAGS) $(CUDA_CPPFLAGS) $(CXXFLAGS) \
+compile_cpp = $(call step,compile,$(source_name))$(CXX) $(CPPFLAGS) $(CUDA_CPPFLAGS) $(CXXFLAGS) \
     -MMD -MP -c $< -o $@
 compile_cu = $(call step,nvcc,$<)$(NVCC) $(CPPFLAGS) $(NVCCFLAGS) -MMD -MP -c $< -o $@
 
@@ -21,6 +24,18 @@ $(BUILD)/obj/%.o: %.cpp $(CONFIG_STAMP)
 
 $(BUILD)/obj/%.cu.o: %.cu $(BUILD)/obj/%.cu.sum $(CONFIG_STAMP) $(DEVICE_STAMP)
 	$(compile_cu)
+
+# Small files spend most of their time on the library's templates, so compiling a folder as one
+# halves the first build. The files of such a folder must not share a private name.
+bundles = $(1:%=$(BUILD)/obj/%.bundle.o)
+
+.PRECIOUS: $(BUILD)/obj/%.bundle.cpp
+$(BUILD)/obj/%.bundle.cpp: % $(CONFIG_STAMP)
+	@mkdir -p $(@D) && printf '#include "%s"\n' $(sort $(wildcard $*/*.cpp)) >$@
+
+$(BUILD)/obj/%.bundle.o: CPPFLAGS += -I.
+$(BUILD)/obj/%.bundle.o: $(BUILD)/obj/%.bundle.cpp
+	$(compile_cpp)
 
 # A checksum notices what a date cannot: a file replaced by an older one.
 .PRECIOUS: $(BUILD)/obj/%.sum
@@ -50,9 +65,9 @@ $(BUILD)/obj/%.about.o: $(BUILD)/obj/%.sum $(ABOUT_SOURCE) $(CONFIG_STAMP)
 	$(call compile_about,$*)
 
 COURSE_LIB := $(BUILD)/libcourse.a
-COURSE_SOURCES := $(filter-out $(ABOUT_SOURCE),$(call files_under,common/runtime common/io,*.cpp))
+COURSE_SOURCES := $(filter-out $(ABOUT_SOURCE),$(wildcard common/runtime/*.cpp))
 
-$(COURSE_LIB): $(call objects,$(COURSE_SOURCES))
+$(COURSE_LIB): $(call objects,$(COURSE_SOURCES)) $(call bundles,$(wildcard common/io))
 	$(Q)rm -f $@ && $(AR) qcs $@ $^
 
 define link

@@ -9,14 +9,18 @@ SIM_NAME := libcudart.so.$(CUDA_MAJOR)
 SIM_LIB := $(SIM_DIR)/$(SIM_NAME)
 SIM_RUN := $(SIM_DIR)/simrun
 
-sim_objects = $(call objects,$(call files_under,$(addprefix common/sim/,$1),*.cpp))
-SIM_CORE_OBJECTS := $(call sim_objects,ptx exec checks report)
-SIM_OBJECTS := $(SIM_CORE_OBJECTS) $(call sim_objects,cudart) $(SIM_DIR)/missing.o
+sim_bundles = $(call bundles,$(addprefix common/sim/,$1))
+# The families of instructions share private names, so they are compiled one by one.
+SIM_CORE_OBJECTS := $(call sim_bundles,checks exec exec/link ptx report) \
+    $(call objects,$(wildcard common/sim/exec/ops/*.cpp))
+SIM_OBJECTS := $(call sim_bundles,cudart) $(SIM_CORE_OBJECTS) $(SIM_DIR)/missing.o
 
 # Arithmetic must round exactly as written.
 $(BUILD)/obj/common/sim/%.o: CXXFLAGS += -fPIC -fno-semantic-interposition -ftree-vectorize \
     -ffp-contract=off -fno-math-errno
-$(BUILD)/obj/common/sim/cudart/context.o: CPPFLAGS += -DTOOLKIT_CUDART=\"$(CUDART)\"
+# These run once a launch or less, and the first build should be quick.
+$(call sim_bundles,cudart exec/link ptx report run): CXXFLAGS += -O1
+$(BUILD)/obj/common/sim/cudart%o: CPPFLAGS += -DTOOLKIT_CUDART=\"$(CUDART)\"
 
 # Every function of the real library gets a weak stand-in that reports it as unsupported.
 $(SIM_DIR)/missing.o: $(CONFIG_STAMP)
@@ -31,7 +35,7 @@ $(SIM_LIB): $(SIM_OBJECTS)
 	$(call step,link,$@)$(CXX) -shared $^ -Wl,-soname,$(SIM_NAME),--version-script,$@.symbols,-z,defs \
 	    -ldl -pthread -o $@
 
-$(SIM_RUN): $(call sim_objects,run report) | $(SIM_LIB)
+$(SIM_RUN): $(call sim_bundles,run report) | $(SIM_LIB)
 	$(call step,link,$@)$(CXX) $^ -ldl -pthread -o $@
 
 ifeq ($(GOAL)$(SRC),sim)

@@ -13,13 +13,14 @@ std::string ToyCourse::submission(int answer) {
 }
 
 // The space and the quote in the checkout's name are part of every test.
-ToyCourse::ToyCourse() : root_(scratch_.path() / "Ann's course") {
+ToyCourse::ToyCourse() : root_(scratch_.path() / "student01's course") {
     for (const char* part : {"Makefile", ".ci", "mk", "common/setup", "common/course"}) {
         fs::create_directories(path(part).parent_path());
         fs::copy(repositoryRoot() / part, path(part), fs::copy_options::recursive);
     }
-    fs::remove(path("mk/sim.mk"));
-    fs::remove(path("mk/bench.mk"));
+    for (const char* unneeded : {"mk/sim.mk", "mk/sim_tests.mk", "mk/stress.mk", "mk/bench.mk"}) {
+        write(unneeded, "");
+    }
     // nvcc may need the compiler that was fetched for it.
     if (fs::exists(repositoryRoot() / ".tools/gxx")) {
         fs::create_directory(path(".tools"));

@@ -21,15 +21,17 @@ Results Checks::run(Launch& launch, const Operation& operation) {
     LaunchState state{timeline, operation, shadows_, {}};
     for (const RangeUse& use : unawaitedUses()) {
         const Operation* other = timeline.overlapping(use.serial);
-        if (other != nullptr && other->program == nullptr)
+        if (other != nullptr && other->program == nullptr) {
             state.overlappingCopies.push_back(use);
+        }
     }
     // Every shadow must exist before the workers start.
     launch.memory->forEachLive([this](const Allocation& allocation) { shadows_.of(allocation); });
     launch.makeObserver = [&state](Block& block) { return makeBlockChecks(block, state); };
     Results results = sim::run(launch);
-    for (const RangeUse& use : state.hostVisibleUses)
+    for (const RangeUse& use : state.hostVisibleUses) {
         remember(use);
+    }
     return results;
 }
 
@@ -49,10 +51,12 @@ std::optional<Finding> Checks::onCopy(const Operation& operation, const Rectangl
                 }
             }
             // Of a copy with gaps between its rows, later operations are checked against the first.
-            if (row == 0)
+            if (row == 0) {
                 remember(use);
-            if (!writes)
+            }
+            if (!writes) {
                 continue;
+            }
             Shadow& shadow = shadows_.of(*side->allocation);
             if (source.allocation == nullptr) {
                 shadow.markWritten(begin, side->width);
@@ -77,8 +81,9 @@ std::optional<Finding> Checks::onHostAccess(const Allocation& allocation, std::u
                                             bool writes, const CallStack& at) {
     const std::optional<Clash> clash =
         findClash({&allocation, offset, offset + 1, writes}, &Timeline::unawaited);
-    if (!clash)
+    if (!clash) {
         return std::nullopt;
+    }
     // A volatile word is a flag between the two, and what it guards may be used next.
     if (const Racer& other = clash->other; other.kind != Access::kAtomic &&
                                            other.stamp.by.mark != Accessor::kPlain &&
@@ -116,10 +121,15 @@ std::optional<Checks::Clash> Checks::findClash(const RangeUse& use, Lookup looku
             history.atomics.get() != nullptr ? &history.atomics.get()[cell] : nullptr};
         for (const Access::Kind kind : {Access::kWrite, Access::kAtomic, Access::kRead}) {
             const Stamp* stamp = stamps[kind];
-            if (stamp == nullptr || (stamp->by.bytes & bytes) == 0 || stamp->block == lastOver)
+            if (stamp == nullptr || (stamp->by.bytes & bytes) == 0 || stamp->block == lastOver) {
                 continue;
-            if (const Operation* operation = (timeline.*lookup)(stamp->block))
-                return Clash{{operation, kind, *stamp}, first};
+            }
+            if (const Operation* operation = (timeline.*lookup)(stamp->block)) {
+                return Clash{
+                    {operation,
+                     kind == Access::kWrite && stamp->isAtomic() ? Access::kAtomic : kind, *stamp},
+                    first};
+            }
             lastOver = stamp->block;
         }
     }
@@ -137,8 +147,9 @@ void Checks::remember(const RangeUse& use) {
     }
     // Forgetting the oldest can only hide a race, and keeps each call quick.
     constexpr std::size_t kMaxUses = 1024;
-    if (uses_.size() == kMaxUses)
+    if (uses_.size() == kMaxUses) {
         uses_.erase(uses_.begin());
+    }
     uses_.push_back(use);
 }
 

@@ -8,8 +8,9 @@ namespace sim {
 
 void checkBarrier(Block& block, const Rendezvous& rendezvous) {
     // Barriers with a thread count exist so that warps can meet from different places.
-    if (!rendezvous.isWholeBlock)
+    if (!rendezvous.isWholeBlock) {
         return;
+    }
     FindingSet& findings = block.results().findings;
     const std::vector<SourceLine>& sites = block.program().sites;
     const Rendezvous::Arrival& first = rendezvous.first;
@@ -45,8 +46,9 @@ void checkBarrier(Block& block, const Rendezvous& rendezvous) {
 
 void checkMask(const Warp& warp, const Exchange& exchange) {
     const LaneMask unnamed = exchange.lanes & ~exchange.named;
-    if (unnamed == 0 && exchange.missing == 0)
+    if (unnamed == 0 && exchange.missing == 0) {
         return;
+    }
     const unsigned lane = firstLane(unnamed != 0 ? unnamed : exchange.lanes);
     const Block& block = warp.block();
     const std::uint32_t site = warp.site(*exchange.instructions[lane], *exchange.frames[lane]);

@@ -14,8 +14,9 @@ std::int64_t strideOf(std::uint32_t size, LaneMask lanes, const Row& addresses) 
     std::uint64_t previous = addresses[firstLane(lanes)];
     for (const unsigned lane : EachLane(lanes)) {
         const std::int64_t gap = std::abs(static_cast<std::int64_t>(addresses[lane] - previous));
-        if (gap > size)
+        if (gap > size) {
             return gap;
+        }
         previous = addresses[lane];
     }
     return 0;
@@ -24,10 +25,12 @@ std::int64_t strideOf(std::uint32_t size, LaneMask lanes, const Row& addresses) 
 void countGlobal(std::uint32_t size, LaneMask lanes, const Row& addresses, GlobalTraffic& traffic) {
     std::array<std::uint64_t, kWarpSize> sorted;
     std::size_t count = 0;
-    for (const unsigned lane : EachLane(lanes))
+    for (const unsigned lane : EachLane(lanes)) {
         sorted[count++] = addresses[lane];
-    if (!std::is_sorted(sorted.begin(), sorted.begin() + count))
+    }
+    if (!std::is_sorted(sorted.begin(), sorted.begin() + count)) {
         std::sort(sorted.begin(), sorted.begin() + count);
+    }
     std::uint64_t sectors = 1;
     std::uint64_t elements = 1;
     for (std::size_t i = 1; i < count; ++i) {
@@ -49,23 +52,28 @@ unsigned passesFor(LaneMask lanes, const Row& addresses) {
     const auto wordOf = [&](std::size_t lane) {
         return static_cast<std::uint32_t>(addresses[lane]) / kBankBytes;
     };
-    for (const unsigned lane : EachLane(lanes))
+    for (const unsigned lane : EachLane(lanes)) {
         wordIn[wordOf(lane) % kBanks] = wordOf(lane);
+    }
     std::uint32_t differences = 0;
-    for (const unsigned lane : EachLane(lanes))
+    for (const unsigned lane : EachLane(lanes)) {
         differences |= wordIn[wordOf(lane) % kBanks] ^ wordOf(lane);
-    if (differences == 0)
+    }
+    if (differences == 0) {
         return 1;
+    }
 
     std::array<std::uint32_t, kWarpSize> words;
     std::size_t count = 0;
-    for (const unsigned lane : EachLane(lanes))
+    for (const unsigned lane : EachLane(lanes)) {
         words[count++] = wordOf(lane);
+    }
     std::sort(words.begin(), words.begin() + count);
     std::array<unsigned, kBanks> visits{};
     for (std::size_t i = 0; i < count; ++i) {
-        if (i == 0 || words[i] != words[i - 1])
+        if (i == 0 || words[i] != words[i - 1]) {
             ++visits[words[i] % kBanks];
+        }
     }
     return *std::max_element(visits.begin(), visits.end());
 }
@@ -73,8 +81,9 @@ unsigned passesFor(LaneMask lanes, const Row& addresses) {
 // Whether every lane has the address of its partner `distance` away, or an idle partner.
 bool isInPairs(LaneMask lanes, const Row& addresses, unsigned distance) {
     for (const unsigned lane : EachLane(lanes)) {
-        if (hasLane(lanes, lane ^ distance) && addresses[lane] != addresses[lane ^ distance])
+        if (hasLane(lanes, lane ^ distance) && addresses[lane] != addresses[lane ^ distance]) {
             return false;
+        }
     }
     return true;
 }
@@ -94,8 +103,9 @@ void countShared(Access::Kind kind, std::uint32_t size, LaneMask lanes, const Ro
     }
     ++traffic.requests;
     traffic.conflicts += conflicts;
-    if (traffic.stride == 0 && conflicts > 0)
+    if (traffic.stride == 0 && conflicts > 0) {
         traffic.stride = strideOf(size, lanes, addresses);
+    }
 }
 
 }  // namespace

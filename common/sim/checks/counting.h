@@ -16,8 +16,9 @@ inline void countInstruction(const Step& step, LaneMask active, Counters& counte
     }
     if (instruction.role == Role::kBranch && instruction.guard != kNoRow) {
         ++counters.branches;
-        if (step.lanes != 0 && step.lanes != active)
+        if (step.lanes != 0 && step.lanes != active) {
             ++counters.divergentBranches;
+        }
     }
 }
 

@@ -38,6 +38,10 @@ void reportUndefined(const Block& block, const Origin& origin, Use use, std::uin
                     : "This memory starts as garbage: write every element that is read "
                       "later, with 0 where a thread has no data.";
         }
+        finding.isOfAddress = use == Use::kAddress;
+        if (useSite != origin.site) {
+            finding.other = sites[useSite];
+        }
         constexpr std::array kUses{"goes into an address", "decides a branch",
                                    "ends up in global memory"};
         finding.what += concat(" That value ", kUses[static_cast<int>(use)],
@@ -56,8 +60,9 @@ void Definedness::onBlockStart() {
 
 void Definedness::onFrameStart(const Warp& warp, const Frame& frame) {
     std::vector<Registers>& frames = frames_[warp.index()];
-    if (frame.id >= frames.size())
+    if (frame.id >= frames.size()) {
         frames.resize(frame.id + 1);
+    }
     Registers& registers = frames[frame.id];
     registers.undefined.assign(frame.function->rowCount, 0);
     registers.unread.assign(frame.function->rowCount, 0);
@@ -65,8 +70,9 @@ void Definedness::onFrameStart(const Warp& warp, const Frame& frame) {
         registers.undefined[row] = registers.unread[row] = kAllLanes;
     }
 
-    if (frame.locals.size + frame.slots.size == 0)
+    if (frame.locals.size + frame.slots.size == 0) {
         return;
+    }
     stacks_.resize(frames_.size() * kWarpSize);
     for (const unsigned lane : EachLane(frame.lanes)) {
         std::vector<Bytes::State>& states = stacks_[warp.thread(lane)].states;
@@ -76,8 +82,9 @@ void Definedness::onFrameStart(const Warp& warp, const Frame& frame) {
 }
 
 void Definedness::Registers::taint(RowIndex row, unsigned lane, const Origin& origin) {
-    if (origins.size() < undefined.size())
+    if (origins.size() < undefined.size()) {
         origins.resize(undefined.size());
+    }
     origins[row][lane] = origin;
     undefined[row] |= laneBit(lane);
     unread[row] &= ~laneBit(lane);
@@ -85,8 +92,9 @@ void Definedness::Registers::taint(RowIndex row, unsigned lane, const Origin& or
 
 Origin Definedness::originOf(const Registers& registers, RowIndex row, unsigned lane,
                              unsigned thread, std::uint32_t site) {
-    if (!hasLane(registers.unread[row], lane))
+    if (!hasLane(registers.unread[row], lane)) {
         return registers.origins[row][lane];
+    }
     return {Origin::kRegister, true, 0, static_cast<std::uint16_t>(thread), site};
 }
 
@@ -115,8 +123,17 @@ RowIndex Definedness::culprit(const Step& step, const Registers& registers, unsi
         case Role::kAnd:
         case Role::kOr:
             for (const unsigned i : {0U, 1U}) {
-                if (!isUndefined(i) && (valueOf(i) != 0) == (instruction.role == Role::kOr))
+                if (!isUndefined(i) && (valueOf(i) != 0) == (instruction.role == Role::kOr)) {
                     return kNoRow;
+                }
+            }
+            break;
+        case Role::kSubtract:
+            // A scan takes a thread's own value off the running sum again.
+            if (isUndefined(0) && isUndefined(1) &&
+                originOf(step, registers, instruction.inputs[0], lane) ==
+                    originOf(step, registers, instruction.inputs[1], lane)) {
+                return kNoRow;
             }
             break;
         case Role::kAssemble:
@@ -136,8 +153,9 @@ RowIndex Definedness::culprit(const Step& step, const Registers& registers, unsi
             break;
     }
     for (unsigned i = 0; i < relevant; ++i) {
-        if (isUndefined(i))
+        if (isUndefined(i)) {
             return instruction.inputs[i];
+        }
     }
     return kNoRow;
 }
@@ -166,15 +184,17 @@ void Definedness::propagate(const Step& step, Registers& registers, LaneMask sus
         origin.isCopy = origin.isCopy && (role == Role::kMove || role == Role::kSelect);
         for (unsigned i = 0; i < instruction.outputCount; ++i) {
             registers.taint(instruction.outputs[i], lane, origin);
-            if (isStillUnread)
+            if (isStillUnread) {
                 registers.unread[instruction.outputs[i]] |= laneBit(lane);
+            }
         }
     }
 }
 
 void Definedness::onExchange(const Warp& warp, const Exchange& exchange) {
-    if (exchange.instruction().outputCount == 0)
+    if (exchange.instruction().outputCount == 0) {
         return;
+    }
     const auto siteOf = [&](unsigned lane) {
         return warp.site(*exchange.instructions[lane], *exchange.frames[lane]);
     };
@@ -196,8 +216,9 @@ void Definedness::onExchange(const Warp& warp, const Exchange& exchange) {
         const unsigned source = exchange.sources[lane];
         if (source == Exchange::kAllSources) {
             // A ballot keeps the lanes apart, and programs mask out those that do not count.
-            if (undefinedInputs == exchange.lanes)
+            if (undefinedInputs == exchange.lanes) {
                 tainted.emplace_back(lane, inputOrigin(lane));
+            }
         } else if (!hasLane(exchange.lanes, source)) {
             tainted.emplace_back(lane, Origin{Origin::kAbsentLane, false, 0,
                                               static_cast<std::uint16_t>(warp.thread(lane)),
@@ -209,8 +230,9 @@ void Definedness::onExchange(const Warp& warp, const Exchange& exchange) {
     for (const unsigned lane : EachLane(exchange.lanes)) {
         const Instruction& own = *exchange.instructions[lane];
         Registers& registers = registersOf(warp, *exchange.frames[lane]);
-        for (unsigned i = 0; i < own.outputCount; ++i)
+        for (unsigned i = 0; i < own.outputCount; ++i) {
             registers.undefined[own.outputs[i]] &= ~laneBit(lane);
+        }
     }
     for (const auto& [lane, origin] : tainted) {
         registersOf(warp, *exchange.frames[lane])

@@ -24,6 +24,11 @@ struct Origin {
     std::uint32_t site = 0;
     const Region* region = nullptr;
     std::uint64_t offset = 0;  // into the region, or the absent lane
+
+    bool operator==(const Origin& other) const {
+        return thread == other.thread && site == other.site && region == other.region &&
+               offset == other.offset;
+    }
 };
 
 enum class Use : std::uint8_t { kAddress, kBranch, kResult };
@@ -45,15 +50,19 @@ public:
         Registers& registers = registersOf(step.warp, step.warp.frame());
         LaneMask* undefined = registers.undefined.data();
         LaneMask suspect = 0;
-        for (unsigned i = 0; i < instruction.inputCount; ++i)
+        for (unsigned i = 0; i < instruction.inputCount; ++i) {
             suspect |= undefined[instruction.inputs[i]];
+        }
         suspect &= step.lanes;
-        if (instruction.guard != kNoRow)
+        if (instruction.guard != kNoRow) {
             suspect |= undefined[instruction.guard] & active;
-        if (instruction.role == Role::kExchange)
+        }
+        if (instruction.role == Role::kExchange) {
             return;
-        if (suspect != 0)
+        }
+        if (suspect != 0) {
             propagate(step, registers, suspect);
+        }
         for (unsigned i = 0; i < instruction.outputCount; ++i) {
             undefined[instruction.outputs[i]] &= ~step.lanes | suspect;
         }

@@ -47,14 +47,17 @@ std::optional<Origin> Definedness::originInMemory(const Step& step, const Access
     const unsigned size = std::min(step.instruction.modifiers.type.bytes(), access.size);
     const std::uint64_t offset = access.offsets[lane] + std::uint64_t{element} * size;
     if (access.region->space == Space::kGlobal) {
-        if (shadows_.of(access.allocation()).isAnyWritten(offset, size))
+        if (shadows_.of(access.allocation()).isAnyWritten(offset, size)) {
             return std::nullopt;
+        }
     } else {
         const Bytes& bytes = bytesOf(step, access, lane);
-        if (bytes.isAnyDefined(offset, size))
+        if (bytes.isAnyDefined(offset, size)) {
             return std::nullopt;
-        if (bytes.states[offset] == Bytes::kTainted)
+        }
+        if (bytes.states[offset] == Bytes::kTainted) {
             return bytes.origins[offset / kBytesAnOrigin];
+        }
     }
     return Origin{Origin::kMemory,
                   true,
@@ -67,8 +70,9 @@ std::optional<Origin> Definedness::originInMemory(const Step& step, const Access
 
 void Definedness::onAccess(const Step& step, const Access& access) {
     const Space space = access.region->space;
-    if (space == Space::kConst || space == Space::kParam)
+    if (space == Space::kConst || space == Space::kParam) {
         return;
+    }
     if (step.instruction.role == Role::kAsyncCopy) {
         copy(step, access);
     } else if (access.kind == Access::kRead) {
@@ -82,8 +86,9 @@ void Definedness::onAccess(const Step& step, const Access& access) {
 
 void Definedness::load(const Step& step, const Access& access) {
     const Space space = access.region->space;
-    if (space == Space::kGlobal && shadows_.of(access.allocation()).isAllWritten())
+    if (space == Space::kGlobal && shadows_.of(access.allocation()).isAllWritten()) {
         return;
+    }
     if (space == Space::kShared &&
         (access.size >= 4 ? areAllZero<std::uint32_t>(shared_.states.data(), access)
                           : areAllZero<std::uint8_t>(shared_.states.data(), access))) {
@@ -112,14 +117,16 @@ void Definedness::store(const Step& step, const Access& access) {
             }
         }
     }
-    if (instruction.role != Role::kStore)
+    if (instruction.role != Role::kStore) {
         return;  // A library function's result.
+    }
 
     const Registers& registers = registersOf(step.warp, step.warp.frame());
     const unsigned size = instruction.modifiers.type.bytes();
     LaneMask hasDefined = 0;
-    for (unsigned i = 1; i < instruction.inputCount; ++i)
+    for (unsigned i = 1; i < instruction.inputCount; ++i) {
         hasDefined |= ~registers.undefined[instruction.inputs[i]];
+    }
     for (unsigned i = 1; i < instruction.inputCount; ++i) {
         const RowIndex row = instruction.inputs[i];
         for (const unsigned lane : EachLane(registers.undefined[row] & access.lanes)) {
@@ -146,11 +153,13 @@ void Definedness::update(const Step& step, const Access& access) {
                 stored = originOf(step, registers, instruction.inputs[i], lane);
             }
         }
-        if (old && instruction.outputCount > 0)
+        if (old && instruction.outputCount > 0) {
             registers.taint(instruction.outputs[0], lane, *old);
+        }
         if (access.region->space == Space::kGlobal) {
-            if (stored)
+            if (stored) {
                 reportUndefined(block_, *stored, Use::kResult, step.warp.site(instruction));
+            }
         } else if (Bytes& bytes = bytesOf(step, access, lane); stored) {
             stored->isCopy = false;
             bytes.taint(access.offsets[lane], access.size, *stored);
@@ -164,13 +173,15 @@ void Definedness::update(const Step& step, const Access& access) {
 void Definedness::copy(const Step& step, const Access& access) {
     const unsigned words = access.size / kBytesAnOrigin;
     if (access.kind == Access::kRead) {
-        if (shadows_.of(access.allocation()).isAllWritten())
+        if (shadows_.of(access.allocation()).isAllWritten()) {
             return;
+        }
         copiedLanes_ |= access.lanes;
         for (const unsigned lane : EachLane(access.lanes)) {
             copied_[lane] = {};
-            for (unsigned i = 0; i < words; ++i)
+            for (unsigned i = 0; i < words; ++i) {
                 copied_[lane][i] = originInMemory(step, access, lane, i);
+            }
         }
         return;
     }
@@ -187,13 +198,16 @@ void Definedness::copy(const Step& step, const Access& access) {
 
 // An undefined value has been reported by the time that it is stored here.
 void Definedness::onSettled(const Access& access) {
-    if (access.kind == Access::kRead)
+    if (access.kind == Access::kRead) {
         return;
+    }
     Shadow& shadow = shadows_.of(access.allocation());
-    if (shadow.isAllWritten())
+    if (shadow.isAllWritten()) {
         return;
-    for (const unsigned lane : EachLane(access.lanes))
+    }
+    for (const unsigned lane : EachLane(access.lanes)) {
         shadow.markWritten(access.offsets[lane], access.size);
+    }
 }
 
 }  // namespace sim

@@ -8,6 +8,10 @@
 namespace sim {
 namespace {
 
+Access::Kind kindOf(const Stamp& writer) {
+    return writer.isAtomic() ? Access::kAtomic : Access::kWrite;
+}
+
 class Examination {
 public:
     Examination(const Access& access, const Viewpoint& viewpoint, History& history,
@@ -19,7 +23,7 @@ public:
           shift_(history.cellShift),
           floor_(access.region->space == Space::kShared ? horizon_.block : launch.timeline.floor()),
           self_{horizon_.block, horizon_.now, {viewpoint.site, 0, 0, viewpoint.mark}} {
-        const bool isAtomic = viewpoint.mark == Accessor::kAtomic;
+        const bool isAtomic = viewpoint.mark == Accessor::kAtomic && history.keepsAtomicsApart;
         const bool reads = access.kind == Access::kRead;
         reads_ = reads ? history.reads.need() : history.reads.get();
         writes_ = !reads && !isAtomic ? history.writes.need() : history.writes.get();
@@ -32,10 +36,12 @@ public:
         } else {
             forEachCell<&Examination::write>();
         }
-        if (access_.region->space != Space::kGlobal)
+        if (access_.region->space != Space::kGlobal) {
             return;
-        for (const RangeUse& copy : launch_.overlappingCopies)
+        }
+        for (const RangeUse& copy : launch_.overlappingCopies) {
             compareWithCopy(copy);
+        }
     }
 
 private:
@@ -49,8 +55,9 @@ private:
             const std::uint64_t offset = access_.offsets[lane];
             self.by.thread = horizon_.warp * kWarpSize + lane;
             self.by.bytes = bytes << (offset & (cellBytes - 1));
-            for (std::uint64_t i = 0; i < cells; ++i)
+            for (std::uint64_t i = 0; i < cells; ++i) {
                 (this->*kVisit)((offset >> shift_) + i, self);
+            }
         }
     }
 
@@ -61,10 +68,12 @@ private:
     }
 
     [[nodiscard]] bool isOrdered(const Stamp& earlier, bool wasRead, const Stamp& self) const {
-        if (isLongAgo(earlier))
+        if (isLongAgo(earlier)) {
             return true;
-        if (earlier.block < launch_.operation.first)
+        }
+        if (earlier.block < launch_.operation.first) {
             return launch_.timeline.overlapping(earlier.block) == nullptr;
+        }
         if (earlier.block == horizon_.block &&
             horizon_.follows(earlier.by.thread, earlier.time, wasRead,
                              self.by.thread % kWarpSize)) {
@@ -85,10 +94,12 @@ private:
     }
 
     [[gnu::always_inline]] void read(std::uint64_t cell, const Stamp& self) {
-        if (writes_ != nullptr && !isLongAgo(writes_[cell]))
+        if (writes_ != nullptr && !isLongAgo(writes_[cell])) {
             readAfterWrite(cell, self);
-        if (atomics_ != nullptr && !isLongAgo(atomics_[cell]))
+        }
+        if (atomics_ != nullptr && !isLongAgo(atomics_[cell])) {
             compare(cell, atomics_[cell], Access::kAtomic, self);
+        }
         Readers& readers = reads_[cell];
         if (isLongAgo(readers.first)) {
             readers = {self, {}};
@@ -121,29 +132,42 @@ private:
         const bool isOwnValue =
             writer.by.mark == Accessor::kRepeated && writer.block == self.block &&
             writer.by.thread / kWarpSize == horizon_.warp && writer.time != Stamp::kUnderWay;
-        if (!isOwnValue)
-            compare(cell, writer, Access::kWrite, self);
+        if (!isOwnValue) {
+            compare(cell, writer, kindOf(writer), self);
+        }
     }
 
     [[gnu::always_inline]] void write(std::uint64_t cell, const Stamp& self) {
         const bool isQuiet = (writes_ == nullptr || isLongAgo(writes_[cell])) &&
                              (reads_ == nullptr || isLongAgo(reads_[cell].first)) &&
                              (atomics_ == nullptr || isLongAgo(atomics_[cell]));
-        if (isQuiet) {
-            (self.by.mark == Accessor::kAtomic ? atomics_ : writes_)[cell] = self;
-        } else {
+        if (!isQuiet) {
             writeAfterOthers(cell, self);
+        } else if (self.isAtomic()) {
+            recordAtomic(cell, self);
+        } else {
+            writes_[cell] = self;
+        }
+    }
+
+    // An earlier stamp stays if it races with more of what may follow.
+    void recordAtomic(std::uint64_t cell, const Stamp& self) {
+        Stamp& latest = (atomics_ != nullptr ? atomics_ : writes_)[cell];
+        if (latest.isAtomic() ? isOrdered(latest, false, self) : latest.block < floor_) {
+            latest = self;
         }
     }
 
     void writeAfterOthers(std::uint64_t cell, Stamp self) {
-        const bool isAtomic = self.by.mark == Accessor::kAtomic;
+        const bool isAtomic = self.isAtomic();
         if (writes_ != nullptr && races(writes_[cell], false, self)) {
-            const bool isRepeat = !isAtomic && storesSameValue(cell, self);
-            report(cell, writes_[cell], Access::kWrite, self,
+            const bool isRepeat =
+                !isAtomic && !writes_[cell].isAtomic() && storesSameValue(cell, self);
+            report(cell, writes_[cell], kindOf(writes_[cell]), self,
                    isRepeat ? Severity::kWarning : Severity::kError);
-            if (isRepeat)
+            if (isRepeat) {
                 self.by.mark = Accessor::kRepeated;
+            }
         }
         if (reads_ != nullptr && self.by.mark != Accessor::kRepeated) {
             const Readers& readers = reads_[cell];
@@ -152,11 +176,12 @@ private:
                     self);
         }
         if (!isAtomic) {
-            if (atomics_ != nullptr)
+            if (atomics_ != nullptr) {
                 compare(cell, atomics_[cell], Access::kAtomic, self);
+            }
             writes_[cell] = self;
-        } else if (isOrdered(atomics_[cell], false, self)) {
-            atomics_[cell] = self;  // Otherwise the earlier one races with more of what may follow.
+        } else {
+            recordAtomic(cell, self);
         }
     }
 
@@ -166,8 +191,9 @@ private:
         const std::uint64_t offset = access_.offsets[lane];
         const std::byte* before = access_.at(lane);
         for (const std::size_t lower : EachLane(access_.lanes & firstLanes(lane))) {
-            if (access_.offsets[lower] == offset)
+            if (access_.offsets[lower] == offset) {
                 before = access_.data + lower * access_.size;
+            }
         }
         const std::uint64_t skipped = std::max(cell << shift_, offset) - offset;
         return std::memcmp(before + skipped,
@@ -176,19 +202,22 @@ private:
     }
 
     void compare(std::uint64_t cell, const Stamp& earlier, Access::Kind kind, const Stamp& self) {
-        if (races(earlier, kind == Access::kRead, self))
+        if (races(earlier, kind == Access::kRead, self)) {
             report(cell, earlier, kind, self, Severity::kError);
+        }
     }
 
     void compareWithCopy(const RangeUse& copy) {
-        if (copy.allocation != access_.region || (!copy.writes && access_.kind == Access::kRead))
+        if (copy.allocation != access_.region || (!copy.writes && access_.kind == Access::kRead)) {
             return;
+        }
         Stamp self = self_;
         for (const unsigned lane : EachLane(access_.lanes)) {
             const std::uint64_t offset = access_.offsets[lane];
             self.by.bytes = 1U << (offset % 4);
-            if (offset >= copy.end || offset + access_.size <= copy.begin)
+            if (offset >= copy.end || offset + access_.size <= copy.begin) {
                 continue;
+            }
             self.by.thread = horizon_.warp * kWarpSize + lane;
             report(offset >> shift_, {copy.serial, 0, {}},
                    copy.writes ? Access::kWrite : Access::kRead, self, Severity::kError);
@@ -202,8 +231,9 @@ private:
         Racer blamed{&launch_.operation, access_.kind, self};
         Racer other{isSameLaunch ? &launch_.operation : launch_.timeline.overlapping(earlier.block),
                     kind, earlier};
-        if (isSameLaunch && (kind == Access::kRead || access_.kind == Access::kAtomic))
+        if (isSameLaunch && (kind == Access::kRead || access_.kind == Access::kAtomic)) {
             std::swap(blamed, other);
+        }
 
         const Region& region = *access_.region;
         const auto variety =

@@ -25,19 +25,24 @@ void PartialSyncs::record(LaneMask members, Time time) {
         beyond =
             std::max(beyond, (member.group & ~members) == 0 ? member.beyondGroup : member.time);
     }
-    for (const unsigned index : EachLane(members))
+    for (const unsigned index : EachLane(members)) {
         members_[index] = {members, time, beyond};
+    }
 }
 
 bool Horizon::follows(unsigned thread, Time time, bool wasRead, unsigned lane) const {
-    if (time < blockSync)
+    if (time < blockSync) {
         return true;
-    if (time == Stamp::kUnderWay)
+    }
+    if (time == Stamp::kUnderWay) {
         return false;
-    if (warps && warps->orders(thread / kWarpSize, time, warp))
+    }
+    if (warps && warps->orders(thread / kWarpSize, time, warp)) {
         return true;
-    if (thread / kWarpSize != warp)
+    }
+    if (thread / kWarpSize != warp) {
         return false;
+    }
     return thread % kWarpSize == lane || time < warpSync || (wasRead && time < warpMeeting) ||
            (lanes && lanes->orders(thread % kWarpSize, time, lane));
 }
@@ -57,15 +62,19 @@ void Releases::publish(Serial block, Time now) {
 
 bool Releases::orders(const Stamp& earlier, bool wasRead, const Horizon& later) const {
     const bool isSameBlock = earlier.block == later.block;
-    if (isSameBlock ? earlier.time >= later.acquiredAt : later.acquiredRelease == 0)
+    if (isSameBlock ? earlier.time >= later.acquiredAt : later.acquiredRelease == 0) {
         return false;
-    if (earlier.by.mark == Accessor::kAtomic)
+    }
+    if (earlier.by.mark == Accessor::kAtomic) {
         return true;  // It needs no fence to be seen.
-    if (isSameBlock && !later.hasBlockFenced)
+    }
+    if (isSameBlock && !later.hasBlockFenced) {
         return false;
+    }
     const auto found = fences_.find(earlier.block);
-    if (found == fences_.end())
+    if (found == fences_.end()) {
         return false;
+    }
 
     const std::vector<Fence>& fences = found->second;
     auto fence = std::partition_point(fences.begin(), fences.end(), [&](const Fence& f) {
@@ -73,15 +82,19 @@ bool Releases::orders(const Stamp& earlier, bool wasRead, const Horizon& later) 
     });
     for (; fence != fences.end() && fence->number != 0; ++fence) {
         if (isSameBlock ? fence->publishedAt >= later.acquiredAt
-                        : fence->number >= later.acquiredRelease)
+                        : fence->number >= later.acquiredRelease) {
             break;
-        if (fence->isBlockScoped && !isSameBlock)
+        }
+        if (fence->isBlockScoped && !isSameBlock) {
             continue;
-        if (earlier.time < fence->horizon.acquiredAt)
+        }
+        if (earlier.time < fence->horizon.acquiredAt) {
             return true;  // It may pass on what it acquired.
+        }
         for (const unsigned lane : EachLane(fence->lanes)) {
-            if (fence->horizon.follows(earlier.by.thread, earlier.time, wasRead, lane))
+            if (fence->horizon.follows(earlier.by.thread, earlier.time, wasRead, lane)) {
                 return true;
+            }
         }
     }
     return false;
@@ -114,14 +127,16 @@ void BlockOrdering::onBarrier(const Rendezvous& rendezvous) {
         horizon.acquiredAt = acquiredAt;
         horizon.acquiredRelease = acquiredRelease;
         horizon.latestSync = now_;
-        if (rendezvous.isWholeBlock)
+        if (rendezvous.isWholeBlock) {
             horizon.blockSync = now_;
+        }
         horizon.lanes.reset();
         horizon.warpSync = now_;
     }
     const auto partial = rendezvous.isWholeBlock ? nullptr : with(horizons_[0].warps, warps, now_);
-    for (Horizon& horizon : horizons_)
+    for (Horizon& horizon : horizons_) {
         horizon.warps = partial;
+    }
 }
 
 void BlockOrdering::onExchange(const Warp& warp, const Exchange& exchange) {
@@ -141,21 +156,24 @@ void BlockOrdering::fence(const Step& step) {
     ++now_;
     releases_.fence(horizon(step.warp.index()), step.lanes, step.instruction.isBlockScoped);
     hasFenced_ = true;
-    for (Horizon& each : horizons_)
+    for (Horizon& each : horizons_) {
         each.hasBlockFenced = true;
+    }
 }
 
 bool BlockOrdering::publish() {
-    if (hasFenced_)
+    if (hasFenced_) {
         releases_.publish(horizons_[0].block, now_);
+    }
     return std::exchange(hasFenced_, false);
 }
 
 void BlockOrdering::acquire(unsigned warp, bool isGlobal) {
     Horizon& horizon = horizons_[warp];
     horizon.latestSync = horizon.acquiredAt = ++now_;
-    if (isGlobal)
+    if (isGlobal) {
         horizon.acquiredRelease = releases_.count() + 1;
+    }
 }
 
 }  // namespace sim

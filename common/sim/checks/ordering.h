@@ -22,8 +22,9 @@ public:
     // Whether what `earlier` did at `time` comes before what `later` does now.
     [[nodiscard]] bool orders(unsigned earlier, Time time, unsigned later) const {
         const Member& own = members_[later];
-        if (hasLane(own.group, earlier))
+        if (hasLane(own.group, earlier)) {
             return time < own.time;
+        }
         return time < own.beyondGroup && time < members_[earlier].time;
     }
 

@@ -11,14 +11,17 @@ bool isThread(const Racer& racer) {
 }
 
 std::string nameOf(const Racer& racer, bool withBlock, bool withKernel) {
-    if (racer.operation == nullptr)
+    if (racer.operation == nullptr) {
         return "the host";
+    }
     const Operation& operation = *racer.operation;
-    if (!isThread(racer))
+    if (!isThread(racer)) {
         return "the call of " + operation.name;
+    }
     std::string name = "thread " + operation.block.nameAt(racer.stamp.by.thread);
-    if (withBlock)
+    if (withBlock) {
         name += " of block " + operation.grid.nameAt(racer.stamp.block - operation.first);
+    }
     return withKernel ? concat(name, " of ", operation.name) : name;
 }
 
@@ -53,8 +56,9 @@ constexpr std::array<Lesson, 6> kLessons{{
 }  // namespace
 
 SourceLine Racer::line() const {
-    if (operation == nullptr)
+    if (operation == nullptr) {
         return hostLine;
+    }
     if (isThread(*this) && operation->program->isUsersSite[stamp.by.site]) {
         return operation->program->sites[stamp.by.site];
     }
@@ -62,14 +66,18 @@ SourceLine Racer::line() const {
 }
 
 Reach reachOf(const Racer& a, const Racer& b) {
-    if (a.operation == nullptr || b.operation == nullptr)
+    if (a.operation == nullptr || b.operation == nullptr) {
         return Reach::kHost;
-    if (a.operation != b.operation)
+    }
+    if (a.operation != b.operation) {
         return Reach::kStreams;
-    if (a.stamp.block != b.stamp.block)
+    }
+    if (a.stamp.block != b.stamp.block) {
         return Reach::kBlocks;
-    if (a.stamp.time == Stamp::kUnderWay || b.stamp.time == Stamp::kUnderWay)
+    }
+    if (a.stamp.time == Stamp::kUnderWay || b.stamp.time == Stamp::kUnderWay) {
         return Reach::kCopyUnderWay;
+    }
     return a.stamp.by.thread / kWarpSize == b.stamp.by.thread / kWarpSize ? Reach::kLanes
                                                                           : Reach::kWarps;
 }
@@ -81,8 +89,9 @@ void describeRace(const Racer& blamed, const Racer& other, const Region& region,
     finding.where = blamed.line();
     finding.memory = describe(region);
     const bool isOneLine = other.line() == finding.where;
-    if (!isOneLine)
+    if (!isOneLine) {
         finding.other = other.line();
+    }
     finding.what =
         concat(capitalized(nameOf(blamed, true, isAcrossOperations)), " ", verbOf(blamed.kind), " ",
                describePlace(region, static_cast<std::int64_t>(offset), elementBytes), ", and ",

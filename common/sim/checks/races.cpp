@@ -28,8 +28,9 @@ void noteHostVisibleUse(const Access& access, LaunchState& launch) {
     const auto [low, high] = std::minmax_element(access.offsets.begin(), access.offsets.end());
     const bool writes = access.kind != Access::kRead;
     for (RangeUse& use : launch.hostVisibleUses) {
-        if (use.allocation != &access.allocation() || use.writes != writes)
+        if (use.allocation != &access.allocation() || use.writes != writes) {
             continue;
+        }
         use.begin = std::min(use.begin, *low);
         use.end = std::max(use.end, *high + access.size);
         return;
@@ -49,24 +50,27 @@ Races::Races(Block& block, LaunchState& launch)
 
 void Races::onBlockStart() {
     ordering_.start(launch_.operation.first + static_cast<Serial>(block_.index()));
-    for (WarpCopies& copies : copies_)
+    for (WarpCopies& copies : copies_) {
         copies = {};
+    }
     unexamined_.clear();
     isSharedUnchanged_ = true;
 }
 
 void Races::onAccess(const Step& step, const Access& access) {
     const Space space = access.region->space;
-    if (space != Space::kShared && space != Space::kGlobal)
+    if (space != Space::kShared && space != Space::kGlobal) {
         return;
+    }
     const Instruction& instruction = step.instruction;
     const unsigned warp = step.warp.index();
     const bool isPlain = instruction.strength == Strength::kPlain;
 
     auto mark = static_cast<Accessor::Mark>(instruction.strength);
     // A volatile store after a fence is the old way to raise a flag.
-    if (!isPlain && access.kind != Access::kRead && ordering_.publish())
+    if (!isPlain && access.kind != Access::kRead && ordering_.publish()) {
         mark = Accessor::kAtomic;
+    }
     // Lines past the 65,536th of one kernel are reported as that one.
     const auto site = static_cast<std::uint16_t>(std::min<std::uint32_t>(
         step.warp.site(instruction), std::numeric_limits<std::uint16_t>::max()));
@@ -81,14 +85,16 @@ void Races::onAccess(const Step& step, const Access& access) {
     } else {
         accessShared(access, viewpoint);
     }
-    if (!isPlain && instruction.isResultUsed)
+    if (!isPlain && instruction.isResultUsed) {
         ordering_.acquire(warp, space == Space::kGlobal);
+    }
 }
 
 void Races::accessShared(const Access& access, const Viewpoint& viewpoint) {
     if (access.kind == Access::kRead && isSharedUnchanged_) {
-        if (unexamined_.size() == kMaxUnexaminedReads)
+        if (unexamined_.size() == kMaxUnexaminedReads) {
             examineReads();
+        }
         unexamined_.push_back({access, viewpoint});
         return;
     }
@@ -105,8 +111,9 @@ void Races::examineReads() {
 }
 
 void Races::onSettled(const Access& access) {
-    if (access.allocation().isHostVisible())
+    if (access.allocation().isHostVisible()) {
         noteHostVisibleUse(access, launch_);
+    }
     examine(access, unsettled_.front(), launch_.shadows.of(access.allocation()).history, launch_,
             block_.results().findings);
     unsettled_.pop_front();
@@ -114,8 +121,9 @@ void Races::onSettled(const Access& access) {
 
 void Races::onBarrier(const Rendezvous& rendezvous) {
     ordering_.onBarrier(rendezvous);
-    if (!rendezvous.isWholeBlock)
+    if (!rendezvous.isWholeBlock) {
         return;
+    }
     unexamined_.clear();
     isSharedUnchanged_ = std::all_of(copies_.begin(), copies_.end(), [](const WarpCopies& copies) {
         return copies.underWay.empty();
@@ -123,8 +131,9 @@ void Races::onBarrier(const Rendezvous& rendezvous) {
 }
 
 void Races::commitCopies(const Step& step) {
-    for (const unsigned lane : EachLane(step.lanes))
+    for (const unsigned lane : EachLane(step.lanes)) {
         ++copies_[step.warp.index()].committed[lane];
+    }
 }
 
 // The copies that are over now count as ordinary writes, made at this moment.
@@ -134,13 +143,15 @@ void Races::awaitCopies(const Step& step, int groupsLeft) {
     for (Copy& copy : copies.underWay) {
         Access& access = copy.destination;
         for (const unsigned lane : EachLane(access.lanes & step.lanes)) {
-            if (copy.groups[lane] >= copies.committed[lane] - groupsLeft)
+            if (copy.groups[lane] >= copies.committed[lane] - groupsLeft) {
                 continue;
+            }
             access.lanes &= ~laneBit(lane);
             Stamp* cells = shared_.writes.need() + (access.offsets[lane] >> shared_.cellShift);
             for (unsigned i = 0; i < access.size >> shared_.cellShift; ++i) {
-                if (cells[i].time == Stamp::kUnderWay)
+                if (cells[i].time == Stamp::kUnderWay) {
                     cells[i].time = now;
+                }
             }
         }
     }

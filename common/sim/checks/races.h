@@ -37,10 +37,12 @@ public:
     }
 
     void onInstruction(const Step& step) {
-        if (step.instruction.role == Role::kAsyncCommit)
+        if (step.instruction.role == Role::kAsyncCommit) {
             commitCopies(step);
-        if (step.instruction.copiesLeft)
+        }
+        if (step.instruction.copiesLeft) {
             awaitCopies(step, *step.instruction.copiesLeft);
+        }
     }
 
 private:

@@ -13,17 +13,20 @@ Shadow::Shadow(const Allocation& allocation)
 
 bool Shadow::isAnyWritten(std::uint64_t offset, std::uint64_t bytes) const {
     for (std::uint64_t i = 0; i < bytes; ++i) {
-        if (isWritten(offset + i))
+        if (isWritten(offset + i)) {
             return true;
+        }
     }
     return false;
 }
 
 void Shadow::markWritten(std::uint64_t offset, std::uint64_t bytes) {
-    if (isAllWritten_)
+    if (isAllWritten_) {
         return;
-    if (bytes == size_)
+    }
+    if (bytes == size_) {
         isAllWritten_ = true;
+    }
     const std::uint64_t end = offset + bytes;
     while (offset < end) {
         const std::uint64_t bits = std::min(8 - offset % 8, end - offset);
@@ -39,8 +42,12 @@ void Shadow::copyWritten(std::uint64_t offset, const Shadow& source, std::uint64
         return;
     }
     for (std::uint64_t i = 0; i < bytes; ++i) {
-        if (source.isWritten(sourceOffset + i))
+        if (source.isWritten(sourceOffset + i)) {
             markWritten(offset + i, 1);
+        } else if (!written_.empty()) {
+            isAllWritten_ = false;
+            written_[(offset + i) / 8] &= static_cast<std::uint8_t>(~(1U << ((offset + i) % 8)));
+        }
     }
 }
 

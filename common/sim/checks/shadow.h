@@ -36,16 +36,19 @@ class Shadows {
 public:
     // A kernel's workers may call this at the same time only for allocations that it has seen.
     Shadow& of(const Allocation& allocation) {
-        if (allocation.id >= byId_.size())
+        if (allocation.id >= byId_.size()) {
             byId_.resize(allocation.id + 1);
+        }
         std::unique_ptr<Shadow>& shadow = byId_[allocation.id];
-        if (!shadow)
+        if (!shadow) {
             shadow = std::make_unique<Shadow>(allocation);
+        }
         return *shadow;
     }
     void forget(const Allocation& allocation) {
-        if (allocation.id < byId_.size())
+        if (allocation.id < byId_.size()) {
             byId_[allocation.id].reset();
+        }
     }
 
 private:

@@ -35,6 +35,8 @@ struct Stamp {
     Serial block;
     Time time;
     Accessor by;
+
+    [[nodiscard]] bool isAtomic() const { return by.mark == Accessor::kAtomic; }
 };
 
 // Two readers that nothing orders are enough: a write by either one races with the other.
@@ -52,10 +54,12 @@ public:
     // Null until need() has been called.
     [[nodiscard]] T* get() const { return items_.get(); }
     T* need() {
-        if (!items_)
+        if (!items_) {
             items_.reset(static_cast<T*>(std::calloc(size_ + 1, sizeof(T))));
-        if (!items_)
+        }
+        if (!items_) {
             throw std::bad_alloc();
+        }
         return items_.get();
     }
 
@@ -70,13 +74,19 @@ private:
 
 // The latest accesses to one allocation, or to a block's shared memory, a cell at a time.
 struct History {
+    // More than any block's shared memory.
+    static constexpr std::uint64_t kLargeBytes = 256 * 1024 - 1;
+
     History(std::uint64_t bytes, unsigned shift)
         : cellShift(shift),
+          keepsAtomicsApart(bytes <= kLargeBytes),
           writes((bytes >> shift) + 1),
           reads((bytes >> shift) + 1),
           atomics((bytes >> shift) + 1) {}
 
     unsigned cellShift;  // a cell has 1, 2 or 4 bytes
+    // A large buffer keeps them among its writes, so that its history is at most 7 times its size.
+    bool keepsAtomicsApart;
     LazyArray<Stamp> writes;
     LazyArray<Readers> reads;
     LazyArray<Stamp> atomics;

@@ -12,8 +12,9 @@ Serial reading(const Clock& clock, StreamId stream) {
 }
 
 void advance(Clock& clock, const Clock& other) {
-    for (const auto& [stream, serial] : other)
+    for (const auto& [stream, serial] : other) {
         clock[stream] = std::max(clock[stream], serial);
+    }
 }
 
 std::deque<Operation>::const_iterator firstAfter(const std::deque<Operation>& operations,
@@ -38,8 +39,9 @@ Clock Timeline::record(StreamId id) {
     Stream& stream = streams_.at(id);
     if (id == kDefaultStream) {
         for (const auto& [otherId, other] : streams_) {
-            if (other.isBlocking && otherId != id)
+            if (other.isBlocking && otherId != id) {
                 advance(stream.clock, other.clock);
+            }
         }
     } else if (stream.isBlocking) {
         advance(stream.clock, streams_.at(kDefaultStream).clock);
@@ -49,8 +51,9 @@ Clock Timeline::record(StreamId id) {
 
 const Operation* Timeline::issue(Operation operation, StreamId id) {
     const std::uint64_t serials = operation.grid.count();
-    if (serials >= std::numeric_limits<Serial>::max() - nextSerial_)
+    if (serials >= std::numeric_limits<Serial>::max() - nextSerial_) {
         return nullptr;
+    }
     operation.stream = id;
     operation.first = floor_ = nextSerial_;
     nextSerial_ += static_cast<Serial>(serials);
@@ -59,8 +62,9 @@ const Operation* Timeline::issue(Operation operation, StreamId id) {
     present_ = record(id);
     for (const auto& [otherId, other] : streams_) {
         const auto overlapping = firstAfter(other.unawaited, reading(present_, otherId));
-        if (overlapping != other.unawaited.end())
+        if (overlapping != other.unawaited.end()) {
             floor_ = std::min(floor_, overlapping->first);
+        }
     }
     Stream& stream = streams_.at(id);
     stream.clock[id] = operation.last;
@@ -81,24 +85,27 @@ void Timeline::hostWaits(const Clock& clock) {
             ++entry;
             continue;
         }
-        for (auto& [id, other] : streams_)
+        for (auto& [id, other] : streams_) {
             other.clock.erase(entry->first);
+        }
         entry = streams_.erase(entry);
     }
 }
 
 void Timeline::hostWaitsForAll() {
     Clock everything;
-    for (const auto& [id, stream] : streams_)
+    for (const auto& [id, stream] : streams_) {
         everything[id] = nextSerial_;
+    }
     hostWaits(everything);
 }
 
 const Operation* Timeline::unawaited(Serial serial) const {
     for (const auto& [id, stream] : streams_) {
         const auto operation = firstAfter(stream.unawaited, serial - 1);
-        if (operation != stream.unawaited.end() && operation->first <= serial)
+        if (operation != stream.unawaited.end() && operation->first <= serial) {
             return &*operation;
+        }
     }
     return nullptr;
 }

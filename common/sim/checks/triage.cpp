@@ -7,8 +7,9 @@ namespace {
 
 // `cause` comes earlier in the list.
 bool explains(const Finding& cause, const Finding& effect) {
-    if (cause.severity != Severity::kError)
+    if (cause.severity != Severity::kError) {
         return false;
+    }
     const bool isSameMemory = !cause.memory.empty() && cause.memory == effect.memory;
     switch (cause.kind) {
         case Kind::kOutOfBounds:
@@ -20,10 +21,12 @@ bool explains(const Finding& cause, const Finding& effect) {
             return effect.kind == Kind::kBarrierDivergence || effect.kind == Kind::kRace ||
                    effect.kind == Kind::kUninitializedRead;
         case Kind::kRace:
-            if (effect.kind == Kind::kUninitializedRead)
+            if (effect.kind == Kind::kUninitializedRead) {
                 return isSameMemory || effect.where == cause.where;
-            if (effect.kind != Kind::kRace)
+            }
+            if (effect.kind != Kind::kRace) {
                 return false;
+            }
             return effect.where == cause.where ||
                    (isSameMemory && (effect.severity == Severity::kWarning ||
                                      cause.other == effect.where || effect.other == cause.where));
@@ -32,11 +35,22 @@ bool explains(const Finding& cause, const Finding& effect) {
     }
 }
 
+// An index that nobody set may point anywhere.
+bool misleads(const Finding& cause, const Finding& effect) {
+    return cause.isOfAddress && cause.memory != effect.memory &&
+           cause.other.value_or(cause.where) == effect.where &&
+           (effect.kind == Kind::kOutOfBounds || effect.kind == Kind::kMisaligned);
+}
+
 }  // namespace
 
 std::vector<Finding> triage(const std::vector<Finding>& findings) {
     std::vector<Finding> kept;
     for (const Finding& finding : findings) {
+        if (std::any_of(findings.begin(), findings.end(),
+                        [&finding](const Finding& later) { return misleads(later, finding); })) {
+            continue;
+        }
         const auto cause =
             std::find_if(kept.begin(), kept.end(),
                          [&finding](const Finding& earlier) { return explains(earlier, finding); });

@@ -13,30 +13,32 @@ std::string variableAllocatedBy(const std::string& line) {
     const std::size_t call = std::min(line.find("cudaMalloc"), line.find("cudaHostAlloc"));
     const std::size_t comma = line.find(',', call);
     const std::size_t ampersand = line.find('&', call);
-    if (comma == std::string::npos || ampersand > comma)
+    if (comma == std::string::npos || ampersand > comma) {
         return "";
+    }
     std::string name;
     for (const char c : line.substr(ampersand + 1, comma - ampersand - 1)) {
-        if (c != ' ' && c != '(' && c != ')')
+        if (c != ' ' && c != '(' && c != ')') {
             name += c;
+        }
     }
     return name;
 }
 
 std::string describeAllocation(const Allocation& allocation) {
-    if (allocation.kind == Allocation::kHeap)
+    if (allocation.kind == Allocation::kHeap) {
         return "a block from malloc";
+    }
     if (allocation.kind == Allocation::kVariable ||
         allocation.kind == Allocation::kManagedVariable) {
         return "the variable " + allocation.name;
     }
-    if (!allocation.name.empty())
-        return "the buffer " + allocation.name;
     const SourceLine line = allocation.allocatedAt.userLine();
-    const std::string name = variableAllocatedBy(line.text());
-    if (!name.empty())
-        return concat("the buffer ", name, " (from ", line.brief(), ")");
-    return concat("the ", allocation.size, "-byte buffer from ", line.brief());
+    const std::string name =
+        allocation.passedAs.empty() ? variableAllocatedBy(line.text()) : allocation.passedAs;
+    return concat(
+        name.empty() ? concat("the ", allocation.size, "-byte buffer") : "the buffer " + name,
+        line.isUsers() ? concat(" (from ", line.brief(), ")") : "");
 }
 
 }  // namespace
@@ -64,14 +66,16 @@ std::string describePlace(const Region& region, std::int64_t offset, unsigned el
 }
 
 const char* verbOf(Access::Kind kind) {
-    if (kind == Access::kAtomic)
+    if (kind == Access::kAtomic) {
         return "atomically updates";
+    }
     return kind == Access::kRead ? "reads" : "writes";
 }
 
 std::string capitalized(std::string text) {
-    if (!text.empty())
+    if (!text.empty()) {
         text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
+    }
     return text;
 }
 

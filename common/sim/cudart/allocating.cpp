@@ -16,8 +16,9 @@ void allocate(Runtime& runtime, void** pointer, Allocation::Kind kind, std::size
                "Pass the address of a host variable, with &.");
     }
     result(pointer) = nullptr;
-    if (size == 0)
+    if (size == 0) {
         return;
+    }
     Allocation* allocation = runtime.memory.allocate(kind, size);
     if (allocation == nullptr) {
         // Programs may ask on purpose, to see what fits.
@@ -39,8 +40,9 @@ Allocation& freeable(Runtime& runtime, void* pointer,
     constexpr const char* kPairs =
         "Free with cudaFree what cudaMalloc gave, with cudaFreeHost what cudaMallocHost "
         "gave, and with free or delete the rest.";
-    if (allocation == nullptr)
+    if (allocation == nullptr) {
         refuse(cudaErrorInvalidValue, "gets a pointer that CUDA did not allocate.", kPairs);
+    }
     if (std::find(kinds.begin(), kinds.end(), allocation->kind) == kinds.end()) {
         refuse(cudaErrorInvalidValue,
                concat("is the wrong way to release ", describe(*allocation), "."), kPairs);
@@ -63,8 +65,9 @@ Allocation& freeable(Runtime& runtime, void* pointer,
 cudaError_t release(const char* name, void* pointer,
                     std::initializer_list<Allocation::Kind> kinds) {
     return api(name, [&](Runtime& runtime) {
-        if (pointer == nullptr)
+        if (pointer == nullptr) {
             return;
+        }
         Allocation& allocation = freeable(runtime, pointer, kinds);
         runtime.wait();
         runtime.free(allocation);
@@ -155,8 +158,9 @@ cudaError_t cudaHostUnregister(void* ptr) {
 
 cudaError_t cudaFreeAsync(void* devPtr, cudaStream_t hStream) {
     return api(__func__, [&](Runtime& runtime) {
-        if (devPtr == nullptr)
+        if (devPtr == nullptr) {
             return;
+        }
         Allocation& allocation = freeable(runtime, devPtr, {Allocation::kDevice});
         // For other streams that still use it, freeing is as good as overwriting.
         const Operation& operation =
@@ -171,9 +175,10 @@ cudaError_t cudaFreeAsync(void* devPtr, cudaStream_t hStream) {
 
 cudaError_t cudaHostRegister(void* ptr, size_t size, unsigned /*flags*/) {
     return api(__func__, [&](Runtime& runtime) {
-        if (ptr == nullptr || size == 0)
+        if (ptr == nullptr || size == 0) {
             refuse(cudaErrorInvalidValue, "gets no memory.",
                    "Pass a host array and its size in bytes.");
+        }
         if (runtime.memory.near(addressOf(ptr)) != nullptr ||
             runtime.memory.near(addressOf(ptr) + size - 1) != nullptr) {
             refuse(cudaErrorHostMemoryAlreadyRegistered, "gets memory that CUDA knows already.",
@@ -200,13 +205,15 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
         cudaPointerAttributes& found = result(attributes) = {};
         found.device = cudaInvalidDeviceId;
         found.hostPointer = pointerTo(addressOf(ptr));
-        if (allocation == nullptr)
+        if (allocation == nullptr) {
             return;
+        }
         found.device = 0;
         found.devicePointer = found.hostPointer;
         found.type = allocation->isHostMemory() ? cudaMemoryTypeHost : cudaMemoryTypeManaged;
-        if (allocation->isHostVisible())
+        if (allocation->isHostVisible()) {
             return;
+        }
         found.type = cudaMemoryTypeDevice;
         found.hostPointer = nullptr;
     });

@@ -13,8 +13,9 @@ namespace {
 const char* askToolkit(const char* function, cudaError_t error) {
     static void* const kToolkit = dlopen(TOOLKIT_CUDART, RTLD_LAZY | RTLD_LOCAL);
     void* address = kToolkit != nullptr ? dlsym(kToolkit, function) : nullptr;
-    if (address == nullptr)
+    if (address == nullptr) {
         return "(no text for this error: " TOOLKIT_CUDART " is gone)";
+    }
     return reinterpret_cast<const char* (*)(cudaError_t)>(address)(error);
 }
 
@@ -24,17 +25,21 @@ void reset(Runtime& runtime) {
     runtime.hostGuard.open();
     runtime.memory.forEachLive([&runtime](Allocation& allocation) {
         if (allocation.kind != Allocation::kVariable &&
-            allocation.kind != Allocation::kManagedVariable)
+            allocation.kind != Allocation::kManagedVariable) {
             runtime.free(allocation);
+        }
     });
     for (Module& module : runtime.modules) {
-        if (module.image)
+        if (module.image) {
             module.image->initializeVariables();
+        }
     }
-    for (auto& [standIn, kernel] : runtime.kernels)
+    for (auto& [standIn, kernel] : runtime.kernels) {
         kernel.maxDynamicSharedBytes.reset();
-    for (const auto& [handle, stream] : std::exchange(runtime.streams, {}))
+    }
+    for (const auto& [handle, stream] : std::exchange(runtime.streams, {})) {
         runtime.checks.timeline.destroyStream(stream.id);
+    }
     runtime.events.clear();
     runtime.limits.clear();
     runtime.fault = runtime.unseenFault = cudaSuccess;
@@ -43,8 +48,9 @@ void reset(Runtime& runtime) {
 }  // namespace
 
 std::size_t Runtime::limit(cudaLimit which) const {
-    if (const auto set = limits.find(which); set != limits.end())
+    if (const auto set = limits.find(which); set != limits.end()) {
         return set->second;
+    }
     switch (which) {
         case cudaLimitStackSize:
             return 1024;
@@ -85,8 +91,9 @@ cudaError_t cudaDeviceGetLimit(size_t* pValue, cudaLimit limit) {
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
     return api(__func__, [&](Runtime& runtime) {
-        if (runtime.limit(limit) != value)
+        if (runtime.limit(limit) != value) {
             runtime.limits[limit] = value;
+        }
     });
 }
 

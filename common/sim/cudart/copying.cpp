@@ -51,8 +51,9 @@ void* sliceOf(const cudaPitchedPtr& volume, const cudaPos& corner, std::size_t z
 cudaError_t copyVolume(const char* name, const cudaMemcpy3DParms* parameters, Stream stream) {
     return api(name, [&](Runtime& runtime) {
         const cudaMemcpy3DParms& p = result(parameters);
-        if (p.srcArray != nullptr || p.dstArray != nullptr)
+        if (p.srcArray != nullptr || p.dstArray != nullptr) {
             refuseUnsupported("uses a CUDA array, which the simulator lacks.");
+        }
         for (std::size_t z = 0; z < p.extent.depth; ++z) {
             copy(runtime,
                  {sliceOf(p.dstPtr, p.dstPos, z), sliceOf(p.srcPtr, p.srcPos, z), p.extent.width,

@@ -14,14 +14,6 @@ void labSimFinish(int* errors, int* unsupported) {
     });
 }
 
-// Gives a buffer the name by which findings speak of it.
-void labSimNameBuffer(const void* pointer, const char* name) {
-    sim::query(__func__, [&](Runtime& runtime) {
-        if (sim::Allocation* allocation = runtime.memory.containing(sim::addressOf(pointer)))
-            allocation->name = name;
-    });
-}
-
 // The build points every function of the toolkit's library that is not defined here at this one.
 cudaError_t simMissingFunction(const char* name) {
     return sim::query(

@@ -69,8 +69,9 @@ void onSignal(int signal, siginfo_t* info, void* /*context*/) {
     const Allocation* allocation = signal == SIGSEGV ? runtime.memory.near(address) : nullptr;
     if (const std::optional<bool> writes =
             allocation ? runtime.hostGuard.yield(address) : std::nullopt) {
-        if (!allocation->contains(address))
+        if (!allocation->contains(address)) {
             return;
+        }
         if (const auto race = runtime.checks.onHostAccess(
                 *allocation, address - allocation->address, *writes, at)) {
             runtime.reporter.report(*race);
@@ -81,46 +82,55 @@ void onSignal(int signal, siginfo_t* info, void* /*context*/) {
     const unsigned earlierAlarm = alarm(kPatienceSeconds);
     runtime.flushPrinted();
     runtime.reporter.report(explainCrash(runtime, signal, address, at.userLine()));
+    runtime.reporter.close();
     alarm(earlierAlarm);
     // The instruction runs again on return, and this time meets the earlier handler.
-    for (std::size_t i = 0; i < kSignals.size(); ++i)
+    for (std::size_t i = 0; i < kSignals.size(); ++i) {
         sigaction(kSignals[i], &earlierActions[i], nullptr);
-    if (info->si_code <= 0)
+    }
+    if (info->si_code <= 0) {
         raise(signal);  // It was sent, and no instruction will repeat it.
+    }
 }
 
 }  // namespace
 
 void HostGuard::watchSignals() {
-    if (std::exchange(isWatching_, true))
+    if (std::exchange(isWatching_, true)) {
         return;
+    }
     struct sigaction action{};
     action.sa_sigaction = onSignal;
     action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-    for (std::size_t i = 0; i < kSignals.size(); ++i)
+    for (std::size_t i = 0; i < kSignals.size(); ++i) {
         sigaction(kSignals[i], &action, &earlierActions[i]);
+    }
 }
 
 void HostGuard::open() {
-    for (const Pages& pages : closed_)
+    for (const Pages& pages : closed_) {
         protect(pages.begin, pages.end, PROT_READ | PROT_WRITE);
+    }
     closed_.clear();
     readablePages_.clear();
     isOpen_ = true;
 }
 
 void HostGuard::close(Checks& checks) {
-    if (!std::exchange(isOpen_, false))
+    if (!std::exchange(isOpen_, false)) {
         return;
+    }
     // A program that has set a handler of its own would take the guard's faults for crashes.
     struct sigaction present{};
     for (const RangeUse& use : checks.unawaitedUses()) {
         const Allocation& allocation = *use.allocation;
-        if (!allocation.isHostVisible() || allocation.kind == Allocation::kRegistered)
+        if (!allocation.isHostVisible() || allocation.kind == Allocation::kRegistered) {
             continue;
+        }
         if (closed_.empty() &&
-            (sigaction(SIGSEGV, nullptr, &present) != 0 || present.sa_sigaction != onSignal))
+            (sigaction(SIGSEGV, nullptr, &present) != 0 || present.sa_sigaction != onSignal)) {
             return;
+        }
         // A system call fails on a closed page instead of faulting, so a page that is partly free
         // for other use, as with the halves of a staging buffer, stays open.
         const std::uint64_t page = pageBytes();
@@ -128,13 +138,15 @@ void HostGuard::close(Checks& checks) {
         const std::uint64_t begin = (use.begin + (closesEdges ? 0 : page - 1)) / page * page;
         const std::uint64_t end =
             (use.end + (closesEdges || use.end == allocation.size ? page - 1 : 0)) / page * page;
-        if (begin < end)
+        if (begin < end) {
             closed_.push_back({allocation.address + begin, allocation.address + end, !use.writes});
+        }
     }
     for (const bool isReadable : {true, false}) {
         for (const Pages& pages : closed_) {
-            if (pages.isReadable == isReadable)
+            if (pages.isReadable == isReadable) {
                 protect(pages.begin, pages.end, isReadable ? PROT_READ : PROT_NONE);
+            }
         }
     }
 }
@@ -143,13 +155,16 @@ std::optional<bool> HostGuard::yield(std::uint64_t address) {
     const std::uint64_t page = address / pageBytes() * pageBytes();
     std::optional<bool> writes;
     for (const Pages& pages : closed_) {
-        if (page >= pages.begin && page < pages.end)
+        if (page >= pages.begin && page < pages.end) {
             writes = writes.value_or(true) && pages.isReadable;
+        }
     }
-    if (!writes)
+    if (!writes) {
         return std::nullopt;
-    if (!readablePages_.insert(page).second)
+    }
+    if (!readablePages_.insert(page).second) {
         writes = true;
+    }
     protect(page, page + pageBytes(), *writes ? PROT_READ | PROT_WRITE : PROT_READ);
     return writes;
 }

@@ -67,8 +67,9 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attr, const void* func) {
 cudaError_t cudaFuncSetAttribute(const void* func, cudaFuncAttribute attr, int value) {
     return api(__func__, [&](Runtime& runtime) {
         const Kernel kernel(runtime, func);
-        if (attr == cudaFuncAttributePreferredSharedMemoryCarveout)
+        if (attr == cudaFuncAttributePreferredSharedMemoryCarveout) {
             return;
+        }
         if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize) {
             refuseUnsupported(
                 concat("sets attribute ", static_cast<int>(attr), ", which the simulator lacks."));
@@ -100,9 +101,10 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* numBlock
                                                                    unsigned /*flags*/) {
     return api("cudaOccupancyMaxActiveBlocksPerMultiprocessor", [&](Runtime& runtime) {
         const Kernel kernel(runtime, func);
-        if (blockSize <= 0)
+        if (blockSize <= 0) {
             refuse(cudaErrorInvalidValue, concat("gets a block of ", blockSize, " threads."),
                    "Give the block's size.");
+        }
         Launch launch;
         launch.program = &kernel.program;
         launch.block.x = static_cast<std::uint32_t>(blockSize);

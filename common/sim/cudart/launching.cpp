@@ -39,8 +39,9 @@ thread_local std::optional<CallStack> poppedAt;
 
 std::uint64_t setting(const char* name, std::uint64_t otherwise) {
     const char* text = std::getenv(name);
-    if (text == nullptr || *text == '\0')
+    if (text == nullptr || *text == '\0') {
         return otherwise;
+    }
     std::uint64_t value = 0;
     const char* end = text + std::strlen(text);
     if (std::from_chars(text, end, value).ptr != end || value == 0) {
@@ -56,8 +57,9 @@ std::uint64_t usableCores() {
 }
 
 std::string shapeOf(const dim3& size) {
-    if (size.y == 1 && size.z == 1)
+    if (size.y == 1 && size.z == 1) {
         return concat(size.x);
+    }
     return concat(size.x, " x ", size.y, size.z == 1 ? "" : concat(" x ", size.z));
 }
 
@@ -136,6 +138,37 @@ Launch prepare(Runtime& runtime, const Program& program, const Configuration& co
     return launch;
 }
 
+// While it lives, findings call each buffer by the first parameter that points into it.
+class BufferNames {
+public:
+    explicit BufferNames(const Launch& launch) {
+        const Program& program = *launch.program;
+        for (std::size_t i = 0; i < program.parameterNames.size(); ++i) {
+            const Placement& parameter = program.parameters[i];
+            std::uint64_t word = 0;
+            for (std::size_t at = 0; at + sizeof word <= parameter.size; at += sizeof word) {
+                std::memcpy(&word, &launch.parameters[parameter.offset + at], sizeof word);
+                Allocation* allocation = launch.memory->near(word);
+                if (allocation != nullptr && allocation->passedAs.empty()) {
+                    allocation->passedAs =
+                        (parameter.size > sizeof word ? "of " : "") + program.parameterNames[i];
+                    named_.push_back(allocation);
+                }
+            }
+        }
+    }
+    BufferNames(const BufferNames&) = delete;
+    BufferNames& operator=(const BufferNames&) = delete;
+    ~BufferNames() {
+        for (Allocation* allocation : named_) {
+            allocation->passedAs.clear();
+        }
+    }
+
+private:
+    std::vector<Allocation*> named_;
+};
+
 // What grid.sync() counts in: a size, and the counter.
 Allocation& makeGridBarrier(Runtime& runtime, const Launch& launch) {
     const std::uint64_t room =
@@ -149,8 +182,9 @@ Allocation& makeGridBarrier(Runtime& runtime, const Launch& launch) {
         throw cudaErrorCooperativeLaunchTooLarge;
     }
     Allocation* barrier = runtime.memory.allocate(Allocation::kVariable, 2 * sizeof(std::uint32_t));
-    if (barrier == nullptr)
+    if (barrier == nullptr) {
         throw cudaErrorMemoryAllocation;
+    }
     std::memset(barrier->bytes.get(), 0, barrier->size);
     barrier->name = "behind grid.sync()";
     return *barrier;
@@ -182,21 +216,24 @@ void report(Runtime& runtime, const Launch& launch, const CallStack& at, Results
     const Program& program = *launch.program;
     for (Finding& finding : triage(results.findings.list())) {
         // In a library's kernel, the nearest line of the user's is the one that started it.
-        if (!finding.where.isUsers())
+        if (!finding.where.isUsers()) {
             finding.where = at.userLine();
+        }
         finding.kernel = program.kernel().name;
         runtime.reporter.report(finding);
     }
     Profile profile{program.kernel().name, 1, launch.grid.count() * launch.block.count(), {}};
     for (std::size_t site = 0; site < program.sites.size(); ++site) {
-        if (results.counters[site].instructions > 0)
+        if (results.counters[site].instructions > 0) {
             profile.lines[program.sites[site]] += results.counters[site];
+        }
     }
     runtime.reporter.report(profile, {launch.grid.x, launch.grid.y, launch.grid.z},
                             {launch.block.x, launch.block.y, launch.block.z});
 
-    if (results.printed.size() >= Results::kMaxPrintedBytes)
+    if (results.printed.size() >= Results::kMaxPrintedBytes) {
         results.printed += "\n[The kernel's output is cut off here.]\n";
+    }
     runtime.printed = std::move(results.printed);
     runtime.printedErrors = std::move(results.printedErrors);
     runtime.printedAt = at;
@@ -206,29 +243,34 @@ void report(Runtime& runtime, const Launch& launch, const CallStack& at, Results
 cudaError_t launchKernel(const void* standIn, const Configuration& configuration,
                          void** arguments) {
     return api("The launch", [&](Runtime& runtime) {
+        runtime.presentCallAt = configuration.at;
         const Kernel kernel(runtime, standIn);
         checkLimits(kernel, configuration);
-        if (runtime.unseenFault != cudaSuccess)
+        if (runtime.unseenFault != cudaSuccess) {
             return;  // A GPU would never get to it.
+        }
         runtime.flushPrinted();
 
         Launch launch = prepare(runtime, kernel.program, configuration, arguments);
         Allocation* barrier =
             configuration.isCooperative ? &makeGridBarrier(runtime, launch) : nullptr;
-        if (barrier != nullptr)
+        if (barrier != nullptr) {
             launch.gridBarrier = barrier->address;
+        }
         const std::string& name = kernel.program.kernel().name;
         const Operation& operation =
             runtime.issue({name, configuration.at, &kernel.program, launch.grid, launch.block},
                           configuration.stream);
         Results results;
         {
+            const BufferNames names(launch);
             Progress progress(name, launch.grid.count());
             launch.showProgress = [&progress](std::uint64_t done) { progress.show(done); };
             results = runtime.checks.run(launch, operation);
         }
-        if (barrier != nullptr)
+        if (barrier != nullptr) {
             runtime.free(*barrier);
+        }
         report(runtime, launch, configuration.at, results);
     });
 }
@@ -281,8 +323,9 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes,
 
 cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBytes,
                                        cudaStream_t* stream) {
-    if (pushed.empty())
+    if (pushed.empty()) {
         return cudaErrorMissingConfiguration;
+    }
     *grid = pushed.back().grid;
     *block = pushed.back().block;
     *sharedBytes = pushed.back().sharedBytes;

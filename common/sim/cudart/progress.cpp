@@ -14,15 +14,17 @@ Progress::Progress(std::string kernel, std::uint64_t blocks)
     : kernel_(std::move(kernel)), blocks_(blocks), start_(Clock::now()), due_(start_ + 2s) {}
 
 Progress::~Progress() {
-    if (isLineOpen_)
+    if (isLineOpen_) {
         std::fputs("\r\033[K", stderr);
+    }
 }
 
 // A terminal gets one line that is rewritten; a log gets a new one now and then.
 void Progress::show(std::uint64_t blocksDone) {
     const Clock::time_point now = Clock::now();
-    if (now < due_)
+    if (now < due_) {
         return;
+    }
     isLineOpen_ = isatty(STDERR_FILENO) != 0;
     due_ = now + (isLineOpen_ ? 250ms : 10s);
     const std::string line =

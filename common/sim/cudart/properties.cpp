@@ -81,15 +81,17 @@ constexpr Attribute kAttributes[] = {
 // Any other attribute is 0: a feature that the device lacks.
 int valueOf(cudaDeviceAttr attribute) {
     for (const Attribute& known : kAttributes) {
-        if (known.attribute == attribute)
+        if (known.attribute == attribute) {
             return known.value;
+        }
     }
     return 0;
 }
 
 void checkDevice(int number) {
-    if (number == 0)
+    if (number == 0) {
         return;
+    }
     refuse(cudaErrorInvalidDevice,
            concat("asks for device ", number, ", and there is only device 0."),
            "Take the number from cudaGetDeviceCount.");
@@ -132,10 +134,12 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int device) {
         std::strncpy(properties.name, "PTX simulator", sizeof properties.name);
         properties.totalGlobalMem = kMemoryBytes;
         for (const Attribute& known : kAttributes) {
-            if (known.field != nullptr)
+            if (known.field != nullptr) {
                 properties.*known.field = known.value;
-            if (known.sizeField != nullptr)
+            }
+            if (known.sizeField != nullptr) {
                 properties.*known.sizeField = static_cast<std::size_t>(known.value);
+            }
         }
         for (int axis = 0; axis < 3; ++axis) {
             properties.maxThreadsDim[axis] =

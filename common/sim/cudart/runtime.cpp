@@ -20,19 +20,22 @@ void reportLeaks(Runtime& runtime) {
         const bool isHeld = allocation.kind == Allocation::kDevice ||
                             allocation.kind == Allocation::kManaged ||
                             allocation.kind == Allocation::kPinned;
-        if (!isHeld)
+        if (!isHeld) {
             return;
+        }
         const SourceLine where = allocation.allocatedAt.userLine();
         const char* remedy = allocation.isHostMemory() ? "cudaFreeHost" : "cudaFree";
         const auto [leak, isNew] = leaks.try_emplace(
             where, Finding{Kind::kLeak, Severity::kWarning, where,
                            concat(capitalized(describe(allocation)), " is never freed."),
                            concat("Call ", remedy, " on it once it is no longer needed.")});
-        if (!isNew)
+        if (!isNew) {
             ++leak->second.count;
+        }
     });
-    for (const auto& [where, leak] : leaks)
+    for (const auto& [where, leak] : leaks) {
         runtime.reporter.report(leak);
+    }
 }
 
 // After the destructors of the program's own statics, which may free device memory.
@@ -51,14 +54,16 @@ Runtime& Runtime::get() {
 }
 
 Image& Runtime::imageOf(Module& module) {
-    if (module.image)
+    if (module.image) {
         return *module.image;
+    }
     try {
         Image& image = module.image.emplace(
             ptx::parse(ptx::embeddedPtx(module.fatBinary, device::kCapability)), memory);
         for (const auto& [name, pointer] : module.managedPointers) {
-            if (const Allocation* variable = image.variable(name))
+            if (const Allocation* variable = image.variable(name)) {
                 *pointer = pointerTo(variable->address);
+            }
         }
         return image;
     } catch (const ptx::ParseError& error) {
@@ -68,8 +73,9 @@ Image& Runtime::imageOf(Module& module) {
 }
 
 StreamId Runtime::streamOf(cudaStream_t stream) {
-    if (stream == nullptr || stream == cudaStreamLegacy)
+    if (stream == nullptr || stream == cudaStreamLegacy) {
         return Timeline::kDefaultStream;
+    }
     if (stream == cudaStreamPerThread) {
         static thread_local const StreamId kOwn = checks.timeline.createStream(true);
         return kOwn;
@@ -85,9 +91,10 @@ StreamId Runtime::streamOf(cudaStream_t stream) {
 
 const Operation& Runtime::issue(Operation operation, cudaStream_t stream) {
     const Operation* issued = checks.timeline.issue(std::move(operation), streamOf(stream));
-    if (issued == nullptr)
+    if (issued == nullptr) {
         refuseUnsupported(
             "would take the program past 2^32 blocks, more than the simulator can run.");
+    }
     hostGuard.open();
     return *issued;
 }
@@ -101,8 +108,9 @@ void Runtime::wait(const std::optional<Clock>& clock) {
     hostGuard.open();
     flushPrinted();
     fault = unseenFault;
-    if (fault != cudaSuccess)
+    if (fault != cudaSuccess) {
         throw fault;
+    }
 }
 
 void Runtime::free(Allocation& allocation) {
@@ -113,8 +121,9 @@ void Runtime::free(Allocation& allocation) {
 }
 
 void Runtime::flushPrinted() {
-    if (printed.empty() && printedErrors.empty())
+    if (printed.empty() && printedErrors.empty()) {
         return;
+    }
     std::fwrite(printed.data(), 1, printed.size(), stdout);
     std::fflush(stdout);
     std::fputs(printedErrors.c_str(), stderr);
@@ -132,8 +141,9 @@ void Runtime::finish() {
                          "Call cudaDeviceSynchronize() after the launch."});
     }
     // A program that has met an error leaves early, and its leaks say nothing more.
-    if (reporter.errors() == 0 && reporter.unsupported() == 0)
+    if (reporter.errors() == 0 && reporter.unsupported() == 0) {
         reportLeaks(*this);
+    }
     reporter.summarize();
 }
 
@@ -153,23 +163,27 @@ cudaError_t query(const char* name, const std::function<void(Runtime&)>& body) {
         lastError = status = runtime.fault = runtime.unseenFault = cudaErrorMemoryAllocation;
     }
     runtime.presentCall = outerCall;
-    if (outerCall == nullptr)
+    runtime.presentCallAt.reset();
+    if (outerCall == nullptr) {
         runtime.hostGuard.close(runtime.checks);
+    }
     return status;
 }
 
 cudaError_t api(const char* name, const std::function<void(Runtime&)>& body) {
     return query(name, [&body](Runtime& runtime) {
         runtime.hostGuard.watchSignals();
-        if (runtime.fault != cudaSuccess)
+        if (runtime.fault != cudaSuccess) {
             throw runtime.fault;
+        }
         body(runtime);
     });
 }
 
 void complain(Kind kind, Severity severity, const std::string& what, const std::string& advice) {
     Runtime& runtime = Runtime::get();
-    runtime.reporter.report({kind, severity, CallStack::here().userLine(),
+    runtime.reporter.report({kind, severity,
+                             runtime.presentCallAt.value_or(CallStack::here()).userLine(),
                              concat(runtime.presentCall, " ", what), advice});
 }
 

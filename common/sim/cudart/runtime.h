@@ -72,6 +72,7 @@ struct Runtime {
     CallStack printedAt;
 
     const char* presentCall = nullptr;
+    std::optional<CallStack> presentCallAt;  // of a launch, whose own stack leads to its kernel
 
     // A value for a new stream or event that was never used before.
     template <typename Handle>

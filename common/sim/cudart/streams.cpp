@@ -70,10 +70,12 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 }
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* leastPriority, int* greatestPriority) {
-    if (leastPriority != nullptr)
+    if (leastPriority != nullptr) {
         *leastPriority = 0;
-    if (greatestPriority != nullptr)
+    }
+    if (greatestPriority != nullptr) {
         *greatestPriority = kGreatestPriority;
+    }
     return cudaSuccess;
 }
 
@@ -108,8 +110,9 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 // The function runs at once, as if the host had waited for the stream.
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void* userData) {
     const cudaError_t status = awaitStream(__func__, stream);
-    if (status == cudaSuccess)
+    if (status == cudaSuccess) {
         fn(userData);
+    }
     return status;
 }
 
@@ -166,8 +169,9 @@ cudaError_t cudaEventElapsedTime(float* ms, cudaEvent_t start, cudaEvent_t end) 
                    "cudaEventDisableTiming.");
         }
         for (const auto& [stream, serial] : second.clock) {
-            if (runtime.checks.timeline.unawaited(serial) == nullptr)
+            if (runtime.checks.timeline.unawaited(serial) == nullptr) {
                 continue;
+            }
             complain(Kind::kApiMisuse, Severity::kWarning,
                      "comes before the host has waited for its second event. On a GPU it fails "
                      "while that is still to come.",

@@ -24,8 +24,9 @@ Rectangle locate(Runtime& runtime, const Transfer& transfer, bool isDestination)
                "Give both in bytes; cudaMallocPitch returns the device's pitch.");
     }
     const Allocation* allocation = runtime.memory.near(address);
-    if (allocation == nullptr)
+    if (allocation == nullptr) {
         return {nullptr, address, pitch, transfer.width, transfer.rows};
+    }
 
     if (allocation->isFreed) {
         refuse(cudaErrorInvalidValue,
@@ -62,8 +63,9 @@ void checkDirection(cudaMemcpyKind direction, const Rectangle& to, const Rectang
     constexpr std::array kNames{"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
                                 "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"};
     const auto index = static_cast<std::size_t>(direction);
-    if (direction == cudaMemcpyDefault)
+    if (direction == cudaMemcpyDefault) {
         return;
+    }
     if (index >= kNames.size()) {
         refuse(cudaErrorInvalidMemcpyDirection, "gets no valid direction.",
                "The order is destination, source, bytes, direction.");
@@ -76,8 +78,9 @@ void checkDirection(cudaMemcpyKind direction, const Rectangle& to, const Rectang
         (toDevice && to.allocation == nullptr) || (fromDevice && from.allocation == nullptr);
     const bool hasDeviceForHost =
         (!toDevice && isDeviceOnly(to)) || (!fromDevice && isDeviceOnly(from));
-    if (!hasHostForDevice && !hasDeviceForHost)
+    if (!hasHostForDevice && !hasDeviceForHost) {
         return;
+    }
 
     const auto name = [](const Rectangle& side) {
         return side.allocation ? describe(*side.allocation) : "host memory";
@@ -88,18 +91,21 @@ void checkDirection(cudaMemcpyKind direction, const Rectangle& to, const Rectang
                " and its destination is ", name(to), "."),
         "The destination comes first: check the order of the two pointers, and the direction.");
     // A GPU's driver finds out for itself that a pointer is the device's, and goes ahead.
-    if (hasHostForDevice)
+    if (hasHostForDevice) {
         throw cudaErrorInvalidValue;
+    }
 }
 
 // Checks the transfer against others, and returns whether it should take effect.
 bool issue(Runtime& runtime, const Transfer& transfer, const Rectangle& to, const Rectangle& from) {
     const Operation& operation =
         runtime.issue({runtime.presentCall, CallStack::here()}, transfer.stream.value_or(nullptr));
-    if (runtime.unseenFault != cudaSuccess)
+    if (runtime.unseenFault != cudaSuccess) {
         return false;
-    if (const std::optional<Finding> race = runtime.checks.onCopy(operation, to, from))
+    }
+    if (const std::optional<Finding> race = runtime.checks.onCopy(operation, to, from)) {
         runtime.reporter.report(*race);
+    }
     return true;
 }
 
@@ -111,35 +117,41 @@ void await(Runtime& runtime, const Transfer& transfer) {
 }  // namespace
 
 void copy(Runtime& runtime, const Transfer& transfer) {
-    if (transfer.width == 0 || transfer.rows == 0)
+    if (transfer.width == 0 || transfer.rows == 0) {
         return;
+    }
     const Rectangle to = locate(runtime, transfer, true);
     const Rectangle from = locate(runtime, transfer, false);
     checkDirection(transfer.direction, to, from);
     if (issue(runtime, transfer, to, from)) {
-        for (std::size_t row = 0; row < transfer.rows; ++row)
+        for (std::size_t row = 0; row < transfer.rows; ++row) {
             std::memmove(rowOf(to, row), rowOf(from, row), transfer.width);
+        }
     }
     // As the runtime's manual has it: a copy within the device never waits, and an asynchronous
     // one does when it ends in pageable memory.
-    if (transfer.stream ? to.allocation == nullptr : !(isDeviceOnly(to) && isDeviceOnly(from)))
+    if (transfer.stream ? to.allocation == nullptr : !(isDeviceOnly(to) && isDeviceOnly(from))) {
         await(runtime, transfer);
+    }
 }
 
 void fill(Runtime& runtime, const Transfer& transfer, int value) {
-    if (transfer.width == 0 || transfer.rows == 0)
+    if (transfer.width == 0 || transfer.rows == 0) {
         return;
+    }
     const Rectangle to = locate(runtime, transfer, true);
     if (to.allocation == nullptr) {
         refuse(cudaErrorInvalidValue, "gets a pointer to host memory.",
                "Pass a pointer from cudaMalloc, or use memset.");
     }
     if (issue(runtime, transfer, to, {})) {
-        for (std::size_t row = 0; row < transfer.rows; ++row)
+        for (std::size_t row = 0; row < transfer.rows; ++row) {
             std::memset(rowOf(to, row), value, transfer.width);
+        }
     }
-    if (!transfer.stream && !isDeviceOnly(to))
+    if (!transfer.stream && !isDeviceOnly(to)) {
         await(runtime, transfer);
+    }
 }
 
 }  // namespace sim

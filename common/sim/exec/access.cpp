@@ -17,10 +17,12 @@ struct Target {
 };
 
 const Region* localRegion(const Frame* frame, std::uint64_t slot) {
-    while (frame != nullptr && frame->depth != slot / 2)
+    while (frame != nullptr && frame->depth != slot / 2) {
         frame = frame->caller;
-    if (frame == nullptr)
+    }
+    if (frame == nullptr) {
         return nullptr;
+    }
     return slot % 2 == 0 ? &frame->locals : &frame->slots;
 }
 
@@ -29,8 +31,9 @@ Target targetOf(Warp& warp, std::uint64_t address) {
     Block& block = warp.block();
     if (device::isInWindow(address, device::kSharedWindow)) {
         const std::uint64_t slot = device::slotOf(address - device::kSharedWindow);
-        if (slot >= block.sharedArrays().size())
+        if (slot >= block.sharedArrays().size()) {
             return {};
+        }
         return {&block.sharedArrays()[slot], device::kSharedWindow, block.sharedBytes().data()};
     }
     if (device::isInWindow(address, device::kLocalWindow)) {
@@ -68,8 +71,9 @@ Accesses::Accesses(const Step& step, const Request& request)
     } else {
         forLanes(kAllLanes, [&](std::size_t lane) { addresses_[lane] = base[lane] + offset; });
     }
-    if (step.instruction.releases)
+    if (step.instruction.releases) {
         fence(step);
+    }
     access_.kind = request.kind;
     access_.size = request.size;
     access_.data = request.data;
@@ -82,18 +86,21 @@ Accesses::Accesses(const Step& step, const Request& request)
     LaneMask shared = 0;
     LaneMask global = 0;
     for (const unsigned lane : EachLane(request.lanes)) {
-        if (device::isInWindow(addresses_[lane], device::kSharedWindow))
+        if (device::isInWindow(addresses_[lane], device::kSharedWindow)) {
             shared |= laneBit(lane);
-        if (addresses_[lane] >= device::kGlobalBegin)
+        }
+        if (addresses_[lane] >= device::kGlobalBegin) {
             global |= laneBit(lane);
+        }
     }
     announce(Space::kShared, shared);
     announce(Space::kGlobal, global);
 }
 
 void Accesses::announce(Space space, LaneMask lanes) const {
-    if (lanes == 0 || (space != Space::kShared && space != Space::kGlobal))
+    if (lanes == 0 || (space != Space::kShared && space != Space::kGlobal)) {
         return;
+    }
     step_.warp.block().observer().onRequest(step_, space, request_.kind, request_.size, lanes,
                                             addresses_);
 }
@@ -111,16 +118,18 @@ bool Accesses::next() {
 
         Block& block = step_.warp.block();
         const Space space = access_.region->space;
-        if (space == Space::kGlobal)
+        if (space == Space::kGlobal) {
             block.batch().admit(access_);
+        }
         block.observer().onAccess(step_, access_);
         if (space == Space::kGlobal) {
             block.batch().settle(access_, block.observer());
         } else if (access_.kind == Access::kWrite) {
             store(access_);
         }
-        if (access_.kind == Access::kWrite && space != Space::kLocal)
+        if (access_.kind == Access::kWrite && space != Space::kLocal) {
             block.noteChange();
+        }
         return true;
     }
     return false;
@@ -155,15 +164,17 @@ LaneMask Accesses::fittingLanes() {
             odd |= addresses_[lane];
             access_.offsets[lane] = start + offset;
         });
-        if ((outside >> 63) == 0 && (odd & oddBits) == 0)
+        if ((outside >> 63) == 0 && (odd & oddBits) == 0) {
             return kAllLanes;
+        }
     }
     LaneMask fitting = 0;
     access_.offsets.fill(start + addresses_[firstLane(pending_)] - begin);
     for (const unsigned lane : EachLane(pending_)) {
         const std::uint64_t offset = addresses_[lane] - begin;
-        if (offset > last || (addresses_[lane] & oddBits) != 0)
+        if (offset > last || (addresses_[lane] & oddBits) != 0) {
             continue;
+        }
         access_.offsets[lane] = start + offset;
         fitting |= laneBit(lane);
     }
@@ -184,8 +195,9 @@ void Accesses::reject(std::uint64_t address) {
         stray.cause = StrayAccess::kReadOnly;
     }
     step_.warp.block().observer().onStrayAccess(step_, stray);
-    if (stray.cause == StrayAccess::kMisaligned)
+    if (stray.cause == StrayAccess::kMisaligned) {
         throw Fault::kMisalignedAddress;
+    }
     if (stray.cause == StrayAccess::kNowhere || stray.cause == StrayAccess::kReadOnly) {
         throw Fault::kIllegalAddress;
     }

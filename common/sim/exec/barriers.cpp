@@ -8,8 +8,9 @@
 namespace sim {
 
 void Barriers::reset() {
-    for (const unsigned id : EachLane(std::exchange(inUse_, 0)))
+    for (const unsigned id : EachLane(std::exchange(inUse_, 0))) {
         barriers_[id] = {};
+    }
 }
 
 void Barriers::arrive(const Step& step, unsigned id, unsigned threads, LaneMask votes) {
@@ -38,16 +39,19 @@ void Barriers::arrive(const Step& step, unsigned id, unsigned threads, LaneMask 
     barrier.arrived[warp.index()] |= step.lanes;
     inUse_ |= laneBit(id);
 
-    if (step.instruction.modifiers.variant != kArriveOnly)
+    if (step.instruction.modifiers.variant != kArriveOnly) {
         warp.wait(step, Path::kAtBarrier, id);
-    if (isComplete(barrier))
+    }
+    if (isComplete(barrier)) {
         release(id);
+    }
 }
 
 void Barriers::noteExit() {
     for (const unsigned id : EachLane(inUse_)) {
-        if (isComplete(barriers_[id]))
+        if (isComplete(barriers_[id])) {
             release(id);
+        }
     }
 }
 
@@ -70,12 +74,14 @@ void Barriers::release(unsigned id) {
     block_.observer().onBarrier(barrier.rendezvous);
     for (const unsigned index : EachLane(barrier.rendezvous.warps)) {
         for (Path& path : block_.warps()[index].paths()) {
-            if (path.state != Path::kAtBarrier || path.barrier != id)
+            if (path.state != Path::kAtBarrier || path.barrier != id) {
                 continue;
+            }
             path.state = Path::kResting;
             const Instruction& instruction = *path.waitsAt;
-            if (instruction.outputCount == 0)
+            if (instruction.outputCount == 0) {
                 continue;
+            }
             std::uint64_t result = barrier.votes;
             if (instruction.modifiers.variant == kAnd) {
                 result = barrier.votes == barrier.rendezvous.threads ? 1 : 0;
@@ -83,8 +89,9 @@ void Barriers::release(unsigned id) {
                 result = barrier.votes != 0 ? 1 : 0;
             }
             Row& output = path.frame->rows[instruction.outputs[0]];
-            for (const unsigned lane : EachLane(path.lanes))
+            for (const unsigned lane : EachLane(path.lanes)) {
                 output[lane] = result;
+            }
         }
     }
     barriers_[id] = {};

@@ -66,8 +66,9 @@ Turns::Turns(const Launch& launch) : launch_(launch) {
 std::optional<Claim> Turns::claim(std::uint64_t blocks) {
     const std::lock_guard lock(mutex_);
     const std::uint64_t first = last_.endBlock;
-    if (isClosed_ || first == launch_.grid.count())
+    if (isClosed_ || first == launch_.grid.count()) {
         return std::nullopt;
+    }
     last_ = {first == 0 ? 0 : last_.number + 1, first,
              std::min(first + blocks, launch_.grid.count()), turn_};
     return last_;
@@ -75,8 +76,9 @@ std::optional<Claim> Turns::claim(std::uint64_t blocks) {
 
 bool Turns::await(const Claim& claim) {
     const auto isDecided = [&] { return isUp(claim) || isClosed_; };
-    for (int i = 0; i < kYieldsBeforeSleeping && !isDecided(); ++i)
+    for (int i = 0; i < kYieldsBeforeSleeping && !isDecided(); ++i) {
         std::this_thread::yield();
+    }
     std::unique_lock lock(mutex_);
     changed_.wait(lock, isDecided);
     return !isClosed_;
@@ -97,8 +99,9 @@ bool Turns::wasOvertaken(const Claim& claim, const std::vector<Footprint>& own) 
 
 void Turns::pass(const std::vector<Footprint>& footprints) {
     history_.push_front(footprints);
-    if (history_.size() > launch_.workers)
+    if (history_.size() > launch_.workers) {
         history_.pop_back();
+    }
     const std::lock_guard lock(mutex_);
     ++turn_;
     changed_.notify_all();
@@ -133,17 +136,21 @@ void Batch::finish() {
 }
 
 void Batch::checkIn() {
-    if (!hasTurn_ && (turns_.isUp(claim_) || turns_.isClosed()))
+    if (!hasTurn_ && (turns_.isUp(claim_) || turns_.isClosed())) {
         takeTurn();
-    if (hasTurn_)
+    }
+    if (hasTurn_) {
         launch_.showProgress(blocksDone_);
+    }
 }
 
 void Batch::takeTurn() {
-    if (hasTurn_)
+    if (hasTurn_) {
         return;
-    if (!turns_.await(claim_))
+    }
+    if (!turns_.await(claim_)) {
         throw Abandoned{};
+    }
     hasTurn_ = true;
     const bool wasOvertaken = turns_.wasOvertaken(claim_, footprints_);
     const std::byte* data = heldData_.data();
@@ -166,46 +173,54 @@ void Batch::takeTurn() {
 
 Footprint& Batch::footprintOf(const Allocation& allocation) {
     for (Footprint& footprint : footprints_) {
-        if (footprint.allocation == &allocation)
+        if (footprint.allocation == &allocation) {
             return footprint;
+        }
     }
     return footprints_.emplace_back(Footprint{&allocation, {}, {}});
 }
 
 const Allocation* Batch::allocationNear(std::uint64_t address) {
     for (std::size_t i = 0; i < std::min(footprints_.size(), kRecentFootprints); ++i) {
-        if (footprints_[i].allocation->contains(address))
+        if (footprints_[i].allocation->contains(address)) {
             return footprints_[i].allocation;
+        }
     }
     return launch_.memory->near(address);
 }
 
 void Batch::admit(const Access& access) {
-    if (launch_.workers == 1 && footprints_.size() >= kRecentFootprints)
+    if (launch_.workers == 1 && footprints_.size() >= kRecentFootprints) {
         return;
+    }
     Footprint& footprint = footprintOf(access.allocation());
-    if (access.kind != Access::kRead)
+    if (access.kind != Access::kRead) {
         footprint.written.include(spanOf(access));
-    if (hasTurn_)
+    }
+    if (hasTurn_) {
         return;
+    }
 
     bool needsPresent =
         access.instruction->strength != Strength::kPlain || held_.size() >= kMaxHeldAccesses;
     if (!needsPresent && access.kind == Access::kRead) {
         const Span span = spanOf(access);
         needsPresent = span.overlaps(footprint.written);  // It may read what it holds back.
-        if (!needsPresent)
+        if (!needsPresent) {
             footprint.read.include(span);
+        }
     }
-    if (needsPresent)
+    if (needsPresent) {
         takeTurn();
+    }
 }
 
 void Batch::settle(const Access& access, Observer& observer) {
     if (hasTurn_) {
         observer.onSettled(access);
-        if (access.kind == Access::kWrite)
+        if (access.kind == Access::kWrite) {
             store(access);
+        }
         return;
     }
     heldFor_ = &observer;

@@ -24,8 +24,9 @@ Block::Block(const Launch& launch, Batch& batch)
     for (unsigned thread = 0; thread < warps * kWarpSize; ++thread) {
         threadIndices_.push_back(launch.block.at(thread));
     }
-    for (unsigned index = 0; index < warps; ++index)
+    for (unsigned index = 0; index < warps; ++index) {
         warps_.emplace_back(*this, index);
+    }
 
     for (const Placement& array : program().sharedArrays) {
         const std::uint64_t size = sharedArrays_.empty() ? launch.dynamicSharedBytes : array.size;
@@ -47,8 +48,9 @@ void Block::start(std::uint64_t index) {
     barriers_.reset();
     observer_->onBlockStart();
     const auto threads = static_cast<unsigned>(launch_.block.count());
-    for (Warp& warp : warps_)
+    for (Warp& warp : warps_) {
         warp.start(firstLanes(threads - warp.thread(0)));
+    }
 }
 
 bool Block::run() {
@@ -63,12 +65,15 @@ bool Block::run() {
             hasRun = warp.run() || hasRun;
             isAnyoneLive = isAnyoneLive || warp.live() != 0;
         }
-        if (!isAnyoneLive)
+        if (!isAnyoneLive) {
             return true;
-        if (!hasRun)
+        }
+        if (!hasRun) {
             unstick();
-        if (changedAt_ != changedBefore)
+        }
+        if (changedAt_ != changedBefore) {
             idleRounds = 0;
+        }
         if (hasRested_) {
             ++idleRounds;
             ++busyRounds;
@@ -80,8 +85,9 @@ bool Block::run() {
 // Every live thread waits for another. A shuffle with too wide a mask is reported by the checks and
 // can go ahead; nothing can be done about barriers.
 void Block::unstick() {
-    if (std::none_of(warps_.begin(), warps_.end(), forceExchange))
+    if (std::none_of(warps_.begin(), warps_.end(), forceExchange)) {
         barriers_.reportDeadlock();
+    }
 }
 
 void Block::noteLoop(const Step& step, LaneMask lanes, const Edge& edge) {
@@ -103,8 +109,9 @@ void Block::checkIn() {
     }
     // Loops that ended in the first half of the budget are not to blame.
     const std::uint64_t half = launch_.instructionBudget / 2;
-    if (executed_ < half + kInstructionsBetweenCheckIns)
+    if (executed_ < half + kInstructionsBetweenCheckIns) {
         isLoopStale_ = true;
+    }
     nextCheckIn_ = std::min(executed_ + kInstructionsBetweenCheckIns, launch_.instructionBudget);
     batch_.checkIn();
 }

@@ -51,8 +51,9 @@ public:
     [[nodiscard]] std::uint64_t idleFor() const { return executed_ - changedAt_; }
     void spend(std::uint64_t instructions) {
         executed_ += instructions;
-        if (executed_ >= nextCheckIn_)
+        if (executed_ >= nextCheckIn_) {
             checkIn();
+        }
     }
     void noteChange() { changedAt_ = executed_; }
     void noteRest() { hasRested_ = true; }

@@ -10,8 +10,9 @@ namespace {
 LaneMask gatherWaiting(Warp& warp, Exchange& exchange) {
     LaneMask waiting = 0;
     for (const Path& path : warp.paths()) {
-        if (path.state != Path::kAtExchange)
+        if (path.state != Path::kAtExchange) {
             continue;
+        }
         waiting |= path.lanes;
         forLanes(path.lanes, [&](std::size_t lane) {
             exchange.instructions[lane] = path.waitsAt;
@@ -49,15 +50,18 @@ void complete(Warp& warp, Exchange& exchange) {
     for (const unsigned lane : EachLane(exchange.lanes)) {
         const Instruction& own = *exchange.instructions[lane];
         Row* rows = exchange.rows[lane];
-        if (own.outputCount > 0)
+        if (own.outputCount > 0) {
             rows[own.outputs[0]][lane] = exchange.value[lane];
-        if (own.outputCount > 1)
+        }
+        if (own.outputCount > 1) {
             rows[own.outputs[1]][lane] = hasLane(exchange.flags, lane) ? 1 : 0;
+        }
     }
     for (std::size_t i = 0, count = warp.paths().size(); i < count; ++i) {
         const LaneMask done = warp.paths()[i].lanes & exchange.lanes;
-        if (done != 0)
+        if (done != 0) {
             warp.resume(i, done, Path::kReady);
+        }
     }
 }
 
@@ -68,16 +72,18 @@ void completeExchanges(Warp& warp) {
     for (LaneMask waiting = gatherWaiting(warp, exchange); waiting != 0;
          waiting &= ~exchange.lanes) {
         formGroup(warp, exchange, waiting);
-        if (exchange.missing == 0)
+        if (exchange.missing == 0) {
             complete(warp, exchange);
+        }
     }
 }
 
 bool forceExchange(Warp& warp) {
     Exchange exchange;
     const LaneMask waiting = gatherWaiting(warp, exchange);
-    if (waiting == 0)
+    if (waiting == 0) {
         return false;
+    }
     formGroup(warp, exchange, waiting);
     complete(warp, exchange);
     return true;

@@ -25,8 +25,9 @@ Frame& Warp::enter(const Function& function, LaneMask lanes, Frame* caller,
                    const Instruction* call) {
     auto spare = std::find_if(frames_.begin(), frames_.end(),
                               [](const auto& frame) { return frame->lanes == 0; });
-    if (spare == frames_.end())
+    if (spare == frames_.end()) {
         spare = frames_.insert(spare, std::make_unique<Frame>());
+    }
     Frame& frame = **spare;
     const bool hasConstants = frame.function == &function;
     frame.function = &function;
@@ -38,8 +39,9 @@ Frame& Warp::enter(const Function& function, LaneMask lanes, Frame* caller,
     frame.rows.resize(function.rowCount);
     placeStack(frame);
     fillPresets(frame, hasConstants);
-    for (const RowIndex row : function.variables)
+    for (const RowIndex row : function.variables) {
         std::memset(&frame.rows[row], kGarbage, sizeof(Row));
+    }
     block_.observer().onFrameStart(*this, frame);
     return frame;
 }
@@ -74,8 +76,9 @@ void Warp::placeStack(Frame& frame) {
         }
         stacks_ = std::move(larger);
     }
-    if (end == begin)
+    if (end == begin) {
         return;
+    }
     for (const unsigned lane : EachLane(frame.lanes)) {
         std::memset(stacks() + lane * stackStride() + begin, kGarbage, end - begin);
     }
@@ -86,15 +89,17 @@ void Warp::fillPresets(Frame& frame, bool hasConstants) const {
         Row& row = frame.rows[preset.row];
         switch (preset.kind) {
             case Preset::kConstant:
-                if (!hasConstants)
+                if (!hasConstants) {
                     row.fill(preset.value);
+                }
                 break;
             case Preset::kSpecial:
                 fillSpecial(preset.value, *this, row);
                 break;
             case Preset::kSharedAddress:
-                if (!hasConstants)
+                if (!hasConstants) {
                     row.fill(block_.sharedArrays()[preset.value].address);
+                }
                 break;
             case Preset::kLocalAddress:
                 row.fill(frame.locals.address + preset.value);

@@ -24,8 +24,9 @@ public:
     // False when there is nothing more to do.
     bool runBatch() {
         const std::optional<Claim> claim = turns_.claim(batchSize_);
-        if (!claim)
+        if (!claim) {
             return false;
+        }
         batch_.begin(*claim);
         try {
             runToEnd(*claim);
@@ -51,8 +52,9 @@ private:
     }
 
     void runBlocks(const Claim& claim) {
-        if (!block_)
+        if (!block_) {
             block_ = std::make_unique<Block>(launch_, batch_);
+        }
         std::uint64_t executed = 1;
         for (std::uint64_t index = claim.firstBlock; index < claim.endBlock; ++index) {
             batch_.setBlocksDone(index);
@@ -91,8 +93,9 @@ private:
                 idle = hasFinished || block->idleFor() < spent ? 0 : idle + spent;
                 return hasFinished;
             });
-            if (idle > launch_.instructionBudget / 10)
+            if (idle > launch_.instructionBudget / 10) {
                 resident.front()->stopWaiting();
+            }
         }
     }
 
@@ -129,11 +132,13 @@ Results run(const Launch& launch) {
     } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads will do
     }
     work(launch, turns, failures[0]);
-    for (std::thread& helper : helpers)
+    for (std::thread& helper : helpers) {
         helper.join();
+    }
     for (const std::exception_ptr& failure : failures) {
-        if (failure)
+        if (failure) {
             std::rethrow_exception(failure);
+        }
     }
     return std::move(turns.results());
 }

@@ -29,6 +29,7 @@ enum class Role : std::uint8_t {
     kSelect,    // input 2 picks input 0 or 1
     kAnd,       // a zero in either input decides the result
     kOr,        // a true in either input decides the result
+    kSubtract,  // of integers, which can undo an addition exactly
     kAssemble,  // builds a word from the parts in inputs 0 and 1, one of which may be padding
     kLoad,      // for these four, input 0 is the address
     kStore,

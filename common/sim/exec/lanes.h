@@ -53,11 +53,13 @@ template <typename Visit>
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC ivdep  // Rows may be the same row, but never overlap in part.
 #endif
-        for (std::size_t lane = 0; lane < kWarpSize; ++lane)
+        for (std::size_t lane = 0; lane < kWarpSize; ++lane) {
             visit(lane);
+        }
     } else {
-        for (const std::size_t lane : EachLane(lanes))
+        for (const std::size_t lane : EachLane(lanes)) {
             visit(lane);
+        }
     }
 }
 
@@ -65,8 +67,9 @@ template <typename Visit>
 inline LaneMask trueLanes(const Row& predicate) {
     std::uint64_t lanes = 0;
 #pragma GCC unroll 32
-    for (unsigned lane = 0; lane < kWarpSize; ++lane)
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
         lanes |= (predicate[lane] & 1U) << lane;
+    }
     return static_cast<LaneMask>(lanes);
 }
 

@@ -9,8 +9,9 @@ namespace sim {
 
 std::string Extent::nameAt(std::uint64_t index) const {
     const Extent place = at(index);
-    if (z > 1)
+    if (z > 1) {
         return concat("(", place.x, ", ", place.y, ", ", place.z, ")");
+    }
     return y > 1 ? concat("(", place.x, ", ", place.y, ")") : concat(place.x);
 }
 
@@ -31,8 +32,9 @@ std::string Launch::nameThread(std::uint64_t blockIndex, unsigned thread) const 
 }
 
 void Results::append(Results& later) {
-    if (fault == Fault::kNone)
+    if (fault == Fault::kNone) {
         fault = later.fault;
+    }
     findings.append(later.findings);
     for (std::size_t site = 0; site < later.counters.size(); ++site) {
         counters[site] += later.counters[site];

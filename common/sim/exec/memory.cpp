@@ -46,34 +46,40 @@ Allocation& DeviceMemory::insert(Allocation::Kind kind, std::uint64_t address, s
     allocation.address = address;
     allocation.size = size;
     allocation.id = nextId_++;
-    if (!allocation.isHostMemory())
+    if (!allocation.isHostMemory()) {
         bytesInUse_ += size;
-    if (kind == Allocation::kHeap)
+    }
+    if (kind == Allocation::kHeap) {
         heapBytesInUse_ += size;
+    }
     return allocation;
 }
 
 Allocation* DeviceMemory::allocate(Allocation::Kind kind, std::uint64_t size) {
     const std::uint64_t inUse = kind == Allocation::kPinned ? 0 : bytesInUse_;
     const std::uint64_t address = size > device::kMemoryBytes - inUse ? 0 : reserve(size);
-    if (address == 0)
+    if (address == 0) {
         return nullptr;
+    }
 
     decltype(Allocation::bytes) bytes;
     if (kind >= Allocation::kManaged) {
         void* mapped = mmap(reinterpret_cast<void*>(address), size, PROT_READ | PROT_WRITE,
                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
-        if (mapped == MAP_FAILED)
+        if (mapped == MAP_FAILED) {
             return nullptr;
+        }
         bytes = {static_cast<std::byte*>(mapped),
                  [size](std::byte* start) { munmap(start, size); }};
     } else {
         bytes = {static_cast<std::byte*>(std::malloc(size + 1)), &std::free};
-        if (!bytes)
+        if (!bytes) {
             return nullptr;
+        }
     }
-    if (kind < Allocation::kManaged)
+    if (kind < Allocation::kManaged) {
         std::memset(bytes.get(), 0xff, size);
+    }
     Allocation& allocation = insert(kind, address, size);
     allocation.bytes = std::move(bytes);
     return &allocation;
@@ -87,14 +93,17 @@ Allocation& DeviceMemory::adopt(void* host, std::uint64_t size) {
 }
 
 void DeviceMemory::free(Allocation& allocation) {
-    if (!allocation.isHostMemory())
+    if (!allocation.isHostMemory()) {
         bytesInUse_ -= allocation.size;
-    if (allocation.kind == Allocation::kHeap)
+    }
+    if (allocation.kind == Allocation::kHeap) {
         heapBytesInUse_ -= allocation.size;
+    }
     allocation.isFreed = true;
     allocation.bytes.reset();
-    if (allocation.kind == Allocation::kRegistered)
+    if (allocation.kind == Allocation::kRegistered) {
         allocations_.erase(allocation.address);
+    }
 }
 
 Allocation* DeviceMemory::near(std::uint64_t address) const {
@@ -119,11 +128,13 @@ Allocation* DeviceMemory::containing(std::uint64_t address) const {
 void DeviceMemory::forEachLive(const std::function<void(Allocation&)>& visit) const {
     std::vector<Allocation*> live;
     for (const auto& [address, allocation] : allocations_) {
-        if (!allocation->isFreed)
+        if (!allocation->isFreed) {
             live.push_back(allocation.get());
+        }
     }
-    for (Allocation* allocation : live)
+    for (Allocation* allocation : live) {
         visit(*allocation);
+    }
 }
 
 }  // namespace sim

@@ -44,6 +44,7 @@ struct Allocation : Region {
     std::unique_ptr<std::byte, std::function<void(std::byte*)>> bytes;
     CallStack allocatedAt;
     CallStack freedAt;
+    std::string passedAs;  // the parameter by which the running kernel knows it
 
     [[nodiscard]] bool isHostVisible() const { return kind >= kManaged; }
     [[nodiscard]] bool isHostMemory() const { return kind >= kPinned; }

@@ -53,6 +53,7 @@ struct Program {
     std::vector<bool> isUsersSite;
 
     std::vector<Placement> parameters;
+    std::vector<std::string> parameterNames;  // as in the source; empty when that does not say
     std::uint32_t parameterBytes = 0;
     std::vector<Placement> sharedArrays;  // the first is dynamic shared memory, and lies last
     std::uint32_t staticSharedBytes = 0;

@@ -98,8 +98,9 @@ constexpr Special kSpecials[] = {
 
 std::optional<std::uint64_t> specialNamed(std::string_view name) {
     for (std::uint64_t i = 0; i < std::size(kSpecials); ++i) {
-        if (kSpecials[i].name == name)
+        if (kSpecials[i].name == name) {
             return i;
+        }
     }
     return std::nullopt;
 }
@@ -110,8 +111,9 @@ void fillSpecial(std::uint64_t special, const Warp& warp, Row& row) {
         row.fill(entry.value(warp, 0));
         return;
     }
-    for (unsigned lane = 0; lane < kWarpSize; ++lane)
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
         row[lane] = entry.value(warp, lane);
+    }
 }
 
 }  // namespace sim

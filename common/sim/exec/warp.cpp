@@ -14,8 +14,9 @@ constexpr unsigned kPollsBetweenRests = 256;
 
 // Callees run before their callers go on, so that the lanes return together.
 bool runsBefore(const Path& a, const Path& b) {
-    if (a.frame->depth != b.frame->depth)
+    if (a.frame->depth != b.frame->depth) {
         return a.frame->depth > b.frame->depth;
+    }
     return a.edge.rank < b.edge.rank;
 }
 
@@ -31,8 +32,9 @@ void Warp::start(LaneMask lanes) {
 
 bool Warp::run() {
     for (Path& path : paths_) {
-        if (path.state == Path::kResting)
+        if (path.state == Path::kResting) {
             path.state = Path::kReady;
+        }
     }
     bool hasRun = false;
     while (pickPath()) {
@@ -46,11 +48,13 @@ bool Warp::pickPath() {
     const Path* best = nullptr;
     for (const Path& path : paths_) {
         const bool isReady = path.state == Path::kReady && path.lanes != 0;
-        if (isReady && (best == nullptr || runsBefore(path, *best)))
+        if (isReady && (best == nullptr || runsBefore(path, *best))) {
             best = &path;
+        }
     }
-    if (best == nullptr)
+    if (best == nullptr) {
         return false;
+    }
 
     current_ = *best;
     std::size_t kept = 0;
@@ -77,8 +81,9 @@ void Warp::runPath() {
             step.lanes &= instruction->negatesGuard ? ~holds : holds;
         }
         observer.onInstruction(step, current_.lanes);
-        if (step.lanes != 0)
+        if (step.lanes != 0) {
             instruction->execute(step);
+        }
         if (instruction->endsRun) {
             jump(step, current_.lanes, instruction->next);
             block_.spend(static_cast<std::uint64_t>(instruction - first) + 1);
@@ -93,8 +98,9 @@ void Warp::park(const Path& path) {
 }
 
 void Warp::jump(const Step& step, LaneMask lanes, const Edge& edge) {
-    if (lanes == 0)
+    if (lanes == 0) {
         return;
+    }
     Path::State state = Path::kReady;
     if (edge.closesLoop) {
         block_.noteLoop(step, lanes, edge);
@@ -127,8 +133,9 @@ void Warp::exit(LaneMask lanes) {
     current_.lanes &= ~lanes;
     live_ &= ~lanes;
     // Lanes that have exited are no longer waited for.
-    if (!paths_.empty())
+    if (!paths_.empty()) {
         completeExchanges(*this);
+    }
     block_.barriers().noteExit();
 }
 

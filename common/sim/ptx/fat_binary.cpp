@@ -59,8 +59,9 @@ std::string_view embeddedPtx(const void* wrapper, unsigned capability) {
     unsigned bestCapability = 0;
     while (entries.size() >= sizeof(EntryHeader)) {
         const auto entry = read<EntryHeader>(entries.data());
-        if (entry.headerSize == 0 || entry.headerSize + entry.size > entries.size())
+        if (entry.headerSize == 0 || entry.headerSize + entry.size > entries.size()) {
             break;
+        }
         if (entry.kind == kPtxKind && entry.compressedSize == 0 && entry.capability <= capability &&
             entry.capability > bestCapability) {
             best = entries.substr(entry.headerSize, entry.size);

@@ -31,15 +31,17 @@ void parseElement(Lexer& lexer, Type type, Variable& variable) {
         relocation = parseSymbolAddress(lexer);
     } else if (const Operand literal = lexer.number(); lexer.accept("(")) {
         // 0xFF00(symbol) is the second byte of the symbol's address.
-        if (literal.value == 0 || type.bytes() != 1)
+        if (literal.value == 0 || type.bytes() != 1) {
             lexer.fail("expected a mask of one byte");
+        }
         relocation = parseSymbolAddress(lexer);
         relocation->firstByte = __builtin_ctzll(literal.value) / 8;
         lexer.expect(")");
     } else {
         const Operand::Kind real = type.bits == 32 ? Operand::kFloat32 : Operand::kFloat64;
-        if (type.isReal() && literal.kind != real)
+        if (type.isReal() && literal.kind != real) {
             lexer.fail("expected a hexadecimal float");
+        }
         value = literal.value;
     }
     if (relocation) {
@@ -65,8 +67,9 @@ void parseInitializer(Lexer& lexer, Type type, Variable& variable) {
 }
 
 Operand parseScalar(Lexer& lexer) {
-    if (lexer.at(Token::kNumber) || lexer.at("-"))
+    if (lexer.at(Token::kNumber) || lexer.at("-")) {
         return lexer.number();
+    }
     Operand operand;
     operand.isNegated = lexer.accept("!");
     operand.name = lexer.word();
@@ -77,8 +80,9 @@ Operand parseScalar(Lexer& lexer) {
 Operand parseGroup(Lexer& lexer, std::string_view closer) {
     Operand group;
     group.kind = Operand::kGroup;
-    if (lexer.accept(closer))
+    if (lexer.accept(closer)) {
         return group;
+    }
     do {
         group.items.push_back(parseScalar(lexer));
     } while (lexer.accept(","));
@@ -87,10 +91,12 @@ Operand parseGroup(Lexer& lexer, std::string_view closer) {
 }
 
 Operand parseOperand(Lexer& lexer) {
-    if (lexer.accept("{"))
+    if (lexer.accept("{")) {
         return parseGroup(lexer, "}");
-    if (lexer.accept("("))
+    }
+    if (lexer.accept("(")) {
         return parseGroup(lexer, ")");
+    }
     if (lexer.accept("[")) {
         Operand address = parseScalar(lexer);
         address.kind = Operand::kAddress;
@@ -98,8 +104,9 @@ Operand parseOperand(Lexer& lexer) {
         return address;
     }
     Operand first = parseScalar(lexer);
-    if (!lexer.accept("|"))
+    if (!lexer.accept("|")) {
         return first;
+    }
     Operand pair;
     pair.kind = Operand::kGroup;
     pair.items = {std::move(first), parseScalar(lexer)};
@@ -111,8 +118,9 @@ Operand parseOperand(Lexer& lexer) {
 Variable parseVariable(Lexer& lexer) {
     Variable variable;
     const std::optional<Space> space = spaceNamed(lexer.take().text.substr(1));
-    if (!space)
+    if (!space) {
         lexer.fail("expected a state space");
+    }
     variable.space = *space;
 
     Type type;
@@ -121,10 +129,12 @@ Variable parseVariable(Lexer& lexer) {
         const std::string_view directive = lexer.take().text.substr(1);
         if (directive == "align") {
             const std::uint64_t alignment = lexer.integer();
-            if (alignment == 0 || alignment > kMaxAlignment)
+            if (alignment == 0 || alignment > kMaxAlignment) {
                 lexer.fail("bad alignment");
-            if (!describesPointee)
+            }
+            if (!describesPointee) {
                 variable.alignment = alignment;
+            }
         } else if (directive == "attribute") {
             lexer.expect("(");
             variable.isManaged = lexer.accept(".managed");
@@ -137,8 +147,9 @@ Variable parseVariable(Lexer& lexer) {
             lexer.fail("unknown kind of variable ." + std::string(directive));
         }
     }
-    if (type.bytes() == 0)
+    if (type.bytes() == 0) {
         lexer.fail("a variable needs a type");
+    }
     variable.alignment = std::max<std::uint64_t>(variable.alignment, type.bytes());
     variable.name = lexer.word();
     variable.size = type.bytes();
@@ -150,20 +161,23 @@ Variable parseVariable(Lexer& lexer) {
         }
         lexer.expect("]");
     }
-    if (lexer.accept("="))
+    if (lexer.accept("=")) {
         parseInitializer(lexer, type, variable);
+    }
     return variable;
 }
 
 std::vector<Operand> parseOperands(Lexer& lexer) {
     std::vector<Operand> operands;
-    if (lexer.at(";"))
+    if (lexer.at(";")) {
         return operands;
+    }
     do {
         operands.push_back(parseOperand(lexer));
     } while (lexer.accept(","));
-    if (!lexer.at(";"))
+    if (!lexer.at(";")) {
         lexer.fail("expected ;");
+    }
     return operands;
 }
 

@@ -43,8 +43,9 @@ std::size_t numberLength(std::string_view text) {
 
 std::size_t stringLength(std::string_view text) {
     std::size_t length = 1;
-    while (length < text.size() && text[length] != '"')
+    while (length < text.size() && text[length] != '"') {
         length += text[length] == '\\' ? 2 : 1;
+    }
     return std::min(length + 1, text.size());
 }
 
@@ -53,32 +54,39 @@ std::optional<Operand> digitsOf(Operand::Kind kind, std::string_view digits, int
     operand.kind = kind;
     const char* end = digits.data() + digits.size();
     const auto [stop, error] = std::from_chars(digits.data(), end, operand.value, base);
-    if (error != std::errc() || stop != end)
+    if (error != std::errc() || stop != end) {
         return std::nullopt;
+    }
     return operand;
 }
 
 std::optional<Operand> literalOf(std::string_view text) {
-    if (text.back() == 'U')
+    if (text.back() == 'U') {
         text.remove_suffix(1);
+    }
     if (text.size() > 2 && text[0] == '0') {
         const char form = static_cast<char>(text[1] | ('a' - 'A'));
-        if (form == 'x')
+        if (form == 'x') {
             return digitsOf(Operand::kInteger, text.substr(2), 16);
-        if (form == 'b')
+        }
+        if (form == 'b') {
             return digitsOf(Operand::kInteger, text.substr(2), 2);
-        if (form == 'f')
+        }
+        if (form == 'f') {
             return digitsOf(Operand::kFloat32, text.substr(2), 16);
-        if (form == 'd')
+        }
+        if (form == 'd') {
             return digitsOf(Operand::kFloat64, text.substr(2), 16);
+        }
     }
     if (text.find_first_of(".eE") == std::string_view::npos) {
         return digitsOf(Operand::kInteger, text, text[0] == '0' ? 8 : 10);
     }
     double real = 0;
     const char* end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, real).ptr != end)
+    if (std::from_chars(text.data(), end, real).ptr != end) {
         return std::nullopt;
+    }
     Operand operand;
     operand.kind = Operand::kFloat64;
     std::memcpy(&operand.value, &real, sizeof real);
@@ -88,35 +96,40 @@ std::optional<Operand> literalOf(std::string_view text) {
 }  // namespace
 
 bool Lexer::accept(std::string_view text) {
-    if (!at(text))
+    if (!at(text)) {
         return false;
+    }
     advance();
     return true;
 }
 
 Token Lexer::take() {
-    if (at(Token::kEnd))
+    if (at(Token::kEnd)) {
         fail("the text ends too early");
+    }
     const Token token = next_;
     advance();
     return token;
 }
 
 void Lexer::expect(std::string_view text) {
-    if (!accept(text))
+    if (!accept(text)) {
         fail("expected " + std::string(text));
+    }
 }
 
 std::string Lexer::word() {
-    if (!at(Token::kWord))
+    if (!at(Token::kWord)) {
         fail("expected a name");
+    }
     return std::string(take().text);
 }
 
 // File names arrive with C's escapes, and bytes beyond ASCII in octal.
 std::string Lexer::quoted() {
-    if (!at(Token::kString))
+    if (!at(Token::kString)) {
         fail("expected a string");
+    }
     const std::string_view text = take().text;
     std::string plain;
     for (std::size_t i = 1; i + 1 < text.size(); ++i) {
@@ -135,8 +148,9 @@ std::string Lexer::quoted() {
 Operand Lexer::number() {
     const bool isNegative = accept("-");
     std::optional<Operand> literal = at(Token::kNumber) ? literalOf(next_.text) : std::nullopt;
-    if (!literal)
+    if (!literal) {
         fail("expected a number");
+    }
     advance();
     if (isNegative && literal->kind == Operand::kInteger) {
         literal->value = 0 - literal->value;
@@ -148,14 +162,16 @@ Operand Lexer::number() {
 
 std::uint64_t Lexer::integer() {
     const Operand literal = number();
-    if (literal.kind != Operand::kInteger)
+    if (literal.kind != Operand::kInteger) {
         fail("expected a whole number");
+    }
     return literal.value;
 }
 
 void Lexer::skipPast(std::string_view text) {
-    while (!accept(text))
+    while (!accept(text)) {
         take();
+    }
 }
 
 void Lexer::fail(const std::string& problem) const {

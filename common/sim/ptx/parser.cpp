@@ -13,8 +13,9 @@ public:
     explicit Parser(std::string_view text) : lexer_(text) {}
 
     Module parseModule() && {
-        while (!lexer_.at(Token::kEnd))
+        while (!lexer_.at(Token::kEnd)) {
             parseTopLevel();
+        }
         return std::move(module_);
     }
 
@@ -31,13 +32,15 @@ private:
                 lexer_.take();
             } while (lexer_.accept(","));
         } else if (lexer_.accept(".address_size")) {
-            if (lexer_.integer() != 64)
+            if (lexer_.integer() != 64) {
                 lexer_.fail("only 64-bit addresses are supported");
+            }
         } else if (lexer_.accept(".file")) {
             const int index = static_cast<int>(lexer_.integer());
             module_.files[index] = lexer_.quoted();
-            while (lexer_.accept(","))
+            while (lexer_.accept(",")) {
                 lexer_.integer();
+            }
         } else if (lexer_.accept(".section")) {
             lexer_.skipPast("}");
         } else {
@@ -47,13 +50,15 @@ private:
 
     void parseDefinition() {
         const bool isExtern = lexer_.accept(".extern");
-        for (const char* linkage : {".visible", ".weak", ".common"})
+        for (const char* linkage : {".visible", ".weak", ".common"}) {
             lexer_.accept(linkage);
+        }
         if (lexer_.at(".entry") || lexer_.at(".func")) {
             Function function = parseFunction();
             Function& entry = module_.functions[function.name];
-            if (!entry.hasBody)
+            if (!entry.hasBody) {
                 entry = std::move(function);
+            }
         } else if (atVariable()) {
             Variable variable = parseVariable(lexer_);
             variable.isExtern = isExtern;
@@ -68,8 +73,9 @@ private:
 
     std::vector<Variable> parseParameters() {
         std::vector<Variable> parameters;
-        if (!lexer_.accept("(") || lexer_.accept(")"))
+        if (!lexer_.accept("(") || lexer_.accept(")")) {
             return parameters;
+        }
         do {
             parameters.push_back(parseVariable(lexer_));
         } while (lexer_.accept(","));
@@ -86,8 +92,9 @@ private:
         while (!lexer_.at("{") && !lexer_.at(";")) {
             if (lexer_.accept(".maxntid") || lexer_.accept(".reqntid")) {
                 function.maxThreads = lexer_.integer();
-                while (lexer_.accept(","))
+                while (lexer_.accept(",")) {
                     function.maxThreads *= lexer_.integer();
+                }
             } else if (lexer_.accept(".pragma")) {
                 lexer_.skipPast(";");
             } else {
@@ -95,8 +102,9 @@ private:
             }
         }
         function.hasBody = lexer_.take().text == "{";
-        if (function.hasBody)
+        if (function.hasBody) {
             parseBody(function);
+        }
         return function;
     }
 
@@ -122,8 +130,9 @@ private:
             parseLocation();
         } else if (lexer_.accept(".reg")) {
             const bool arePredicates = lexer_.at(".pred");
-            while (lexer_.at(Token::kDirective))
+            while (lexer_.at(Token::kDirective)) {
                 lexer_.take();
+            }
             do {
                 Registers& registers = scope.registers[lexer_.word()];
                 registers.arePredicates = arePredicates;
@@ -152,8 +161,9 @@ private:
             defineLabel(function, function.scopes[scope], statement.opcode);
             return;
         }
-        while (lexer_.at(Token::kDirective))
+        while (lexer_.at(Token::kDirective)) {
             statement.opcode += lexer_.take().text;
+        }
         try {
             statement.operands = parseOperands(lexer_);
         } catch (const ParseError&) {
@@ -177,8 +187,9 @@ private:
 
     Position parsePosition() {
         Position position{};
-        for (int& part : position)
+        for (int& part : position) {
             part = static_cast<int>(lexer_.integer());
+        }
         return position;
     }
 
@@ -195,13 +206,15 @@ private:
             } else {
                 lexer_.expect("function_name");
                 lexer_.word();
-                if (lexer_.accept("+"))
+                if (lexer_.accept("+")) {
                     lexer_.integer();
+                }
             }
         }
         // Line 0 marks code that belongs to no one line. The line before it is the best guess.
-        if (location.line != 0)
+        if (location.line != 0) {
             location_ = latest_[position] = record(location);
+        }
     }
 
     int record(const Location& location) {

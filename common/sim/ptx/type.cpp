@@ -18,23 +18,29 @@ std::optional<Type> typeNamed(std::string_view name) {
         {"tf32", {Type::kTensorFloat, 32}}, {"pred", kPredicate},
     };
     for (const auto& [spelling, type] : kTypes) {
-        if (spelling == name)
+        if (spelling == name) {
             return type;
+        }
     }
     return std::nullopt;
 }
 
 std::optional<Space> spaceNamed(std::string_view name) {
-    if (name == "global")
+    if (name == "global") {
         return Space::kGlobal;
-    if (name == "shared" || name == "shared::cta")
+    }
+    if (name == "shared" || name == "shared::cta") {
         return Space::kShared;
-    if (name == "local")
+    }
+    if (name == "local") {
         return Space::kLocal;
-    if (name == "const")
+    }
+    if (name == "const") {
         return Space::kConst;
-    if (name == "param" || name == "param::entry" || name == "param::func")
+    }
+    if (name == "param" || name == "param::entry" || name == "param::func") {
         return Space::kParam;
+    }
     return std::nullopt;
 }
 

@@ -7,15 +7,17 @@ void add(GlobalTraffic& sum, const GlobalTraffic& later) {
     sum.requests += later.requests;
     sum.sectors += later.sectors;
     sum.bytes += later.bytes;
-    if (sum.stride == 0)
+    if (sum.stride == 0) {
         sum.stride = later.stride;
+    }
 }
 
 void add(SharedTraffic& sum, const SharedTraffic& later) {
     sum.requests += later.requests;
     sum.conflicts += later.conflicts;
-    if (sum.stride == 0)
+    if (sum.stride == 0) {
         sum.stride = later.stride;
+    }
 }
 
 }  // namespace

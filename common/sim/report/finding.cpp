@@ -49,16 +49,18 @@ Finding& FindingSet::entry(const Key& key) {
 
 void FindingSet::append(FindingSet& later) {
     findings_.merge(later.findings_);
-    for (const auto& [key, repeat] : later.findings_)
+    for (const auto& [key, repeat] : later.findings_) {
         findings_.at(key).count += repeat.count;
+    }
     later.findings_.clear();
 }
 
 std::vector<Finding> FindingSet::list() const {
     std::vector<Finding> all;
     all.reserve(findings_.size());
-    for (const auto& [key, finding] : findings_)
+    for (const auto& [key, finding] : findings_) {
         all.push_back(finding);
+    }
     return all;
 }
 

@@ -43,6 +43,7 @@ struct Finding {
     std::string memory{};               // the buffer or array concerned
     std::string kernel{};
     std::uint64_t count = 1;
+    bool isOfAddress = false;  // an undefined value that goes into one
 };
 
 // Gathers one launch's findings, so that a mistake made by a million threads is one entry.
@@ -65,8 +66,9 @@ public:
     template <typename Describe>
     void add(const Key& key, std::uint64_t count, const Describe& describe) {
         Finding& finding = entry(key);
-        if (finding.count == 0)
+        if (finding.count == 0) {
             describe(finding);
+        }
         finding.count += count;
     }
 

@@ -8,15 +8,18 @@ namespace {
 // Of the well-formed character that starts the text, or 0.
 std::size_t characterLength(std::string_view text) {
     const auto byte = [text](std::size_t i) { return static_cast<unsigned char>(text[i]); };
-    if (byte(0) < 0x80)
+    if (byte(0) < 0x80) {
         return 1;
+    }
     const std::size_t length = byte(0) >= 0xf0 ? 4 : byte(0) >= 0xe0 ? 3 : 2;
-    if (byte(0) < 0xc2 || byte(0) > 0xf4 || text.size() < length)
+    if (byte(0) < 0xc2 || byte(0) > 0xf4 || text.size() < length) {
         return 0;
+    }
     std::uint32_t code = byte(0) & (0x7fU >> length);
     for (std::size_t i = 1; i < length; ++i) {
-        if ((byte(i) & 0xc0U) != 0x80)
+        if ((byte(i) & 0xc0U) != 0x80) {
             return 0;
+        }
         code = code << 6 | (byte(i) & 0x3fU);
     }
     const std::uint32_t least = length == 4 ? 0x10000 : length == 3 ? 0x800 : 0x80;
@@ -56,8 +59,9 @@ JsonObject& JsonObject::number(std::string_view key, std::uint64_t value) {
 
 JsonObject& JsonObject::array(std::string_view key, const std::vector<std::string>& items) {
     std::string json;
-    for (const std::string& item : items)
+    for (const std::string& item : items) {
         json += (json.empty() ? "" : ", ") + item;
+    }
     return add(key, "[" + json + "]");
 }
 

@@ -34,8 +34,9 @@ std::string adviseGlobal(const GlobalTraffic& line, const Counters& total, bool 
 std::string adviseShared(const SharedTraffic& line, const Counters& total, bool isLoad) {
     const std::uint64_t allRequests = total.sharedLoads.requests + total.sharedStores.requests;
     if (line.requests < kFew || 2 * line.conflicts < line.requests ||
-        5 * line.conflicts < allRequests)
+        5 * line.conflicts < allRequests) {
         return "";
+    }
     return concat(
         "needs ", roundedRatio(line.conflicts, line.requests) + 1,
         " passes over the banks for each shared ", isLoad ? "load" : "store",
@@ -45,15 +46,17 @@ std::string adviseShared(const SharedTraffic& line, const Counters& total, bool 
 }
 
 std::string adviseBranches(const Counters& line, const Counters& total) {
-    if (line.divergentBranches < kFew || 25 * line.divergentBranches < total.instructions)
+    if (line.divergentBranches < kFew || 25 * line.divergentBranches < total.instructions) {
         return "";
+    }
     return concat("splits the warp in ", line.divergentBranches, " of its ", line.branches,
                   " branches, so that lanes sit idle. Give the work to consecutive threads.");
 }
 
 std::string adviseAtomics(const Counters& line, std::uint64_t threads) {
-    if (line.globalAtomics < kFew * kFew || 2 * line.globalAtomics < threads)
+    if (line.globalAtomics < kFew * kFew || 2 * line.globalAtomics < threads) {
         return "";
+    }
     return concat("makes ", line.globalAtomics,
                   " atomic updates of global memory, and those of one address "
                   "go one at a time. Combine values within the block first.");
@@ -69,15 +72,17 @@ Profile& Profile::operator+=(const Profile& later) {
     kernel = later.kernel;
     launches += later.launches;
     threads += later.threads;
-    for (const auto& [line, counters] : later.lines)
+    for (const auto& [line, counters] : later.lines) {
         lines[line] += counters;
+    }
     return *this;
 }
 
 Counters Profile::total() const {
     Counters sum;
-    for (const auto& [line, counters] : lines)
+    for (const auto& [line, counters] : lines) {
         sum += counters;
+    }
     return sum;
 }
 
@@ -85,16 +90,18 @@ std::vector<Profile::Advice> Profile::advice() const {
     const Counters sum = total();
     std::vector<Advice> all;
     for (const auto& [line, counters] : lines) {
-        if (!line.isUsers())
+        if (!line.isUsers()) {
             continue;
+        }
         for (const std::string& text :
              {adviseGlobal(counters.globalLoads, sum, true),
               adviseGlobal(counters.globalStores, sum, false),
               adviseShared(counters.sharedLoads, sum, true),
               adviseShared(counters.sharedStores, sum, false), adviseBranches(counters, sum),
               adviseAtomics(counters, threads)}) {
-            if (!text.empty())
+            if (!text.empty()) {
                 all.push_back({line, concat("Line ", line.line, " ", text)});
+            }
         }
     }
     return all;
@@ -115,17 +122,20 @@ std::string Profile::table() const {
             c.globalAtomics + c.sharedAtomics,
             c.flops};
         std::string text;
-        for (const std::uint64_t value : values)
+        for (const std::uint64_t value : values) {
             text += " " + padded(value == 0 ? "-" : concat(value), kWidth - 1);
+        }
         return values == decltype(values){} ? "" : concat(text, "  ", label, "\n");
     };
     std::string text = concat("Counters of ", kernel, ", over ", launches,
                               launches == 1 ? " launch" : " launches", ":\n");
-    for (const char* heading : kHeadings)
+    for (const char* heading : kHeadings) {
         text += padded(heading, kWidth);
+    }
     text += "\n";
-    for (const auto& [line, counters] : lines)
+    for (const auto& [line, counters] : lines) {
         text += row(counters, line.brief());
+    }
     return text + row(total(), "in all");
 }
 

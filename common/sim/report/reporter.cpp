@@ -28,8 +28,9 @@ std::string styled(const std::string& text, const char* style) {
 
 // Relative, if the file lies under the working directory.
 std::string placeOf(const SourceLine& line) {
-    if (line.line == 0)
+    if (line.line == 0) {
         return "simulator";
+    }
     std::error_code ignored;
     const std::string here = std::filesystem::current_path(ignored).string() + "/";
     return concat(line.file.substr(line.file.rfind(here, 0) == 0 ? here.size() : 0), ":",
@@ -40,8 +41,9 @@ std::string excerpt(const SourceLine& line) {
     constexpr std::size_t kNumberWidth = 6;
     const std::string text = line.text();
     const std::string number = concat(line.line);
-    if (text.empty() || number.size() > kNumberWidth)
+    if (text.empty() || number.size() > kNumberWidth) {
         return "";
+    }
     return concat(std::string(kNumberWidth - number.size(), ' '), number, " | ", text, "\n");
 }
 
@@ -51,8 +53,9 @@ std::string wrapped(const std::string& text) {
     for (std::size_t start = 0; start < text.size();) {
         std::size_t end =
             text.size() - start <= kWidth ? text.size() : text.rfind(' ', start + kWidth);
-        if (end == std::string::npos || end <= start)
+        if (end == std::string::npos || end <= start) {
             end = std::min(text.find(' ', start), text.size());
+        }
         lines += concat("    ", text.substr(start, end - start), "\n");
         start = end + 1;
     }
@@ -71,8 +74,9 @@ void show(const std::string& text) {
 }
 
 JsonObject& addCounters(JsonObject& object, const Counters& counters) {
-    for (const auto& [name, value] : counters.named())
+    for (const auto& [name, value] : counters.named()) {
         object.number(name, value);
+    }
     return object;
 }
 
@@ -85,8 +89,9 @@ JsonObject placed(const SourceLine& line) {
 std::vector<std::string> numbers(const std::vector<std::uint32_t>& values) {
     std::vector<std::string> items;
     items.reserve(values.size());
-    for (const std::uint32_t value : values)
+    for (const std::uint32_t value : values) {
         items.push_back(concat(value));
+    }
     return items;
 }
 
@@ -97,10 +102,12 @@ std::string channel::toJson(const Finding& finding) {
     object.text("kind", nameOf(finding.kind)).text("severity", nameOf(finding.severity));
     object.text("message", concat(whatHappened(finding), " ", finding.advice));
     object.text("source", finding.where.text()).number("count", finding.count);
-    if (!finding.kernel.empty())
+    if (!finding.kernel.empty()) {
         object.text("kernel", finding.kernel);
-    if (finding.other)
+    }
+    if (finding.other) {
         object.array("related", {placed(*finding.other).str()});
+    }
     return object.str();
 }
 
@@ -115,8 +122,9 @@ void print(const Finding& finding) {
 
 Reporter::Reporter() : owner_(getpid()) {
     const std::string descriptor = environment(channel::kVariable);
-    if (descriptor.empty())
+    if (descriptor.empty()) {
         return;
+    }
     channel_ = static_cast<int>(std::strtol(descriptor.c_str(), nullptr, 10));
     // The channel is this program's alone, not that of any it starts.
     fcntl(channel_, F_SETFD, FD_CLOEXEC);
@@ -128,10 +136,12 @@ void Reporter::send(const char* word, const std::string& json) const {
     const std::string record = concat(word, " ", json, "\n");
     for (std::size_t sent = 0; channel_ >= 0 && sent < record.size();) {
         const ssize_t count = write(channel_, record.data() + sent, record.size() - sent);
-        if (count < 0 && errno != EINTR)
+        if (count < 0 && errno != EINTR) {
             return;
-        if (count > 0)
+        }
+        if (count > 0) {
             sent += static_cast<std::size_t>(count);
+        }
     }
 }
 
@@ -140,8 +150,9 @@ void Reporter::report(const Finding& finding) {
     if (!shown_
              .emplace(finding.kind, finding.severity, finding.where,
                       finding.where.line > 0 ? "" : finding.what)
-             .second)
+             .second) {
         return;
+    }
     const char* word = channel::kWarning;
     if (finding.severity == Severity::kError) {
         word = channel::kError;
@@ -157,16 +168,18 @@ void Reporter::report(const Finding& finding) {
 void Reporter::report(const Profile& launch, const std::vector<std::uint32_t>& grid,
                       const std::vector<std::uint32_t>& block) {
     profiles_[launch.kernel] += launch;
-    if (channel_ < 0)
+    if (channel_ < 0) {
         return;
+    }
     std::vector<std::string> lines;
     for (const auto& [line, counters] : launch.lines) {
         JsonObject object = placed(line);
         lines.push_back(addCounters(object, counters).str());
     }
     std::vector<std::string> advice;
-    for (const auto& [where, text] : launch.advice())
+    for (const auto& [where, text] : launch.advice()) {
         advice.push_back(placed(where).text("message", text).str());
+    }
     JsonObject object;
     object.text("kernel", launch.kernel)
         .array("grid", numbers(grid))
@@ -177,10 +190,12 @@ void Reporter::report(const Profile& launch, const std::vector<std::uint32_t>& g
 
 void Reporter::summarize() {
     for (const auto& [kernel, profile] : std::exchange(profiles_, {})) {
-        if (environment("LAB_SIM_COUNTERS") == "1")
+        if (environment("LAB_SIM_COUNTERS") == "1") {
             show(profile.table());
-        if (errors_ > 0)
+        }
+        if (errors_ > 0) {
             continue;  // Speed can wait until it is right.
+        }
         for (const auto& [where, text] : profile.advice()) {
             show(concat(styled(placeOf(where) + ":", "1"), " ", styled("advice:", "1;36"),
                         " speed of ", kernel, "\n", excerpt(where), wrapped(text)));
@@ -189,8 +204,9 @@ void Reporter::summarize() {
 }
 
 void Reporter::close() {
-    if (getpid() == owner_)
+    if (getpid() == owner_) {
         send(channel::kEnd, "{}");
+    }
 }
 
 }  // namespace sim

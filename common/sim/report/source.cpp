@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 #include <map>
 #include <memory>
@@ -41,12 +42,14 @@ SourceLine firstUserLine(const std::string& addresses) {
     while (output && std::fgets(buffer.data(), buffer.size(), output.get()) != nullptr) {
         const std::string text = buffer.data();
         const std::size_t colon = text.rfind(':');
-        if (colon == std::string::npos)
+        if (colon == std::string::npos) {
             continue;
+        }
         SourceLine place{text.substr(0, colon),
                          static_cast<int>(std::strtol(text.c_str() + colon + 1, nullptr, 10))};
-        if (place.isUsers())
+        if (place.isUsers()) {
             return place;
+        }
     }
     return {};
 }
@@ -54,7 +57,11 @@ SourceLine firstUserLine(const std::string& addresses) {
 }  // namespace
 
 bool SourceLine::isUsers() const {
-    return line > 0 && file.find("/include/") == std::string::npos &&
+    // The course itself may lie under a folder of that name.
+    std::error_code ignored;
+    static const auto& here = *new std::string(std::filesystem::current_path(ignored));
+    const std::size_t start = file.rfind(here + "/", 0) == 0 ? here.size() : 0;
+    return line > 0 && file.find("/include/", start) == std::string::npos &&
            file.find(".cudafe1.") == std::string::npos;
 }
 
@@ -66,8 +73,9 @@ std::string SourceLine::text() const {
     std::ifstream stream(file);
     std::string content;
     for (int i = 0; i < line; ++i) {
-        if (!std::getline(stream, content))
+        if (!std::getline(stream, content)) {
             return "";
+        }
     }
     content.erase(0, content.find_first_not_of(" \t"));
     content.erase(content.find_last_not_of(" \t\r") + 1);
@@ -86,8 +94,9 @@ CallStack CallStack::interrupted() {
     CallStack stack = here();
     std::size_t frame = 1;
     while (frame + 2 < stack.frames_.size() &&
-           objectAt(stack.frames_[frame]) == objectAt(stack.frames_[0]))
+           objectAt(stack.frames_[frame]) == objectAt(stack.frames_[0])) {
         ++frame;
+    }
     stack.frames_[frame + 1] = static_cast<char*>(stack.frames_[frame + 1]) + 1;
     return stack;
 }
@@ -96,21 +105,24 @@ SourceLine CallStack::userLine() const {
     const link_map* program = mainProgram();
     std::string addresses;
     for (void* frame : frames_) {
-        if (frame == nullptr || objectAt(frame) != program)
+        if (frame == nullptr || objectAt(frame) != program) {
             continue;
+        }
         // A return address belongs to the instruction after the call.
         addresses += " " + hex(reinterpret_cast<std::uintptr_t>(frame) - program->l_addr - 1);
     }
-    if (addresses.empty())
+    if (addresses.empty()) {
         return {};
+    }
 
     // Never destroyed: leaks are reported after the destructors of statics have run.
     static auto& known = *new std::map<std::string, SourceLine>;
     static std::mutex mutex;
     const std::lock_guard lock(mutex);
     const auto [entry, isNew] = known.try_emplace(addresses);
-    if (isNew)
+    if (isNew) {
         entry->second = firstUserLine(addresses);
+    }
     return entry->second;
 }
 

@@ -14,8 +14,9 @@ detail::Piece::Piece(std::int64_t number) : text(std::to_string(number)) {}
 
 std::string detail::join(std::initializer_list<Piece> pieces) {
     std::string text;
-    for (const Piece& piece : pieces)
+    for (const Piece& piece : pieces) {
         text += piece.text;
+    }
     return text;
 }
 
@@ -30,13 +31,15 @@ std::string counted(std::uint64_t count, std::string_view noun) {
 }
 
 std::string plainName(const std::string& mangled) {
-    if (mangled.rfind("_Z", 0) != 0)
+    if (mangled.rfind("_Z", 0) != 0) {
         return mangled;
+    }
     const std::string symbol = mangled.substr(0, mangled.find('$'));
     const std::unique_ptr<char, decltype(&std::free)> demangled(
         abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), &std::free);
-    if (!demangled)
+    if (!demangled) {
         return mangled;
+    }
 
     // "void ns::sum<8>(float*)::tile" keeps what follows the last separator outside brackets.
     std::string name;

@@ -67,10 +67,12 @@ Report readReport(int channel, bool keepsLaunches) {
             report.hasStarted = report.hasStarted || word == sim::channel::kStart;
             report.hasEnded = word == sim::channel::kEnd;
             report.hasUnsupported = report.hasUnsupported || word == sim::channel::kUnsupported;
-            if (word == sim::channel::kLaunch && keepsLaunches)
+            if (word == sim::channel::kLaunch && keepsLaunches) {
                 report.launches.push_back(json);
-            if (word == sim::channel::kError)
+            }
+            if (word == sim::channel::kError) {
                 ++report.errors;
+            }
             if (word == sim::channel::kError || word == sim::channel::kWarning ||
                 word == sim::channel::kUnsupported) {
                 report.findings.push_back(json);
@@ -97,25 +99,31 @@ void noteCrash(Report& report, int status) {
 
 int run(char** command, const std::string& jsonPath) {
     std::ofstream json;
-    if (!jsonPath.empty())
+    if (!jsonPath.empty()) {
         json.open(jsonPath);
-    if (json.fail())
+    }
+    if (json.fail()) {
         fail("Could not write " + jsonPath);
+    }
 
     std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0)
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) {
         fail("Could not make a pipe");
+    }
     const pid_t child = fork();
-    if (child < 0)
+    if (child < 0) {
         fail("Could not start a process");
-    if (child == 0)
+    }
+    if (child == 0) {
         become(command, ends[1]);
+    }
     close(ends[1]);
     Report report = readReport(ends[0], json.is_open());
     int status = 0;
     waitpid(child, &status, 0);
-    if (WIFSIGNALED(status) || (report.hasStarted && !report.hasEnded))
+    if ((WIFSIGNALED(status) && report.errors == 0) || (report.hasStarted && !report.hasEnded)) {
         noteCrash(report, status);
+    }
 
     if (json.is_open()) {
         json << sim::JsonObject()
@@ -124,14 +132,16 @@ int run(char** command, const std::string& jsonPath) {
                     .array("launches", report.launches)
                     .str()
              << '\n';
-        if (!json.flush())
+        if (!json.flush()) {
             fail("Could not write " + jsonPath);
+        }
     }
     std::fprintf(stderr, "Ran on the simulator, whose times are not a GPU's: %s, %s.\n",
                  sim::counted(report.errors, "error").c_str(),
                  sim::counted(report.findings.size() - report.errors, "warning").c_str());
-    if (report.errors > 0 || report.hasUnsupported)
+    if (report.errors > 0 || report.hasUnsupported) {
         return kExitFailed;
+    }
     return WEXITSTATUS(status);
 }
 
@@ -143,12 +153,14 @@ int main(int argc, char** argv) {
         std::string jsonPath;
         for (int found = 0;
              (found = getopt_long(argc, argv, "+", options.data(), nullptr)) != -1;) {
-            if (found != 'j')
+            if (found != 'j') {
                 throw std::runtime_error(kUsage);
+            }
             jsonPath = optarg;
         }
-        if (optind == argc)
+        if (optind == argc) {
             throw std::runtime_error(kUsage);
+        }
         return run(argv + optind, jsonPath);
     } catch (const std::exception& error) {
         std::fprintf(stderr, "%s\n", error.what());

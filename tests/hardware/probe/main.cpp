@@ -81,7 +81,7 @@ Values runKernel(Kernel kernel, Inputs inputs) {
 int main(int argc, char** argv) {
     const bool isBrief = argc > 1 && std::string_view(argv[1]) == "--brief";
     // A kernel's fault spoils its process, so each has its own, made before this one starts CUDA.
-    const auto isFault = [](const std::string& name) { return name.rfind("fault ", 0) == 0; };
+    const auto isFault = [](const std::string& name) { return name.rfind("fault", 0) == 0; };
     for (const auto& [name, entry] : probe::entries()) {
         if (isFault(name) && fork() == 0) {
             probe::print(name, entry, isBrief);

@@ -119,7 +119,7 @@ __global__ void reverseByGroupCopy(const int* in, int* out) {
     __shared__ int tile[kTile];
     const cg::thread_block block = cg::this_thread_block();
     for (int i = 0; i < kTileCount; ++i) {
-        cg::memcpy_async(block, tile, in + i * kTile, kTileBytes);
+        cg::memcpy_async(block, tile, in + i * kTile, sizeof tile);
         cg::wait(block);
         storeReversed(tile, out, i);
         block.sync();

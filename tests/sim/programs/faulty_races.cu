@@ -289,3 +289,24 @@ CASE("same-value-in-shared-memory") {
     Buffer<int> out(64);
     clearTogether<<<1, 64>>>(out);
 }
+
+__global__ void clearAndCount(int* bins) {
+    if (blockIdx.x == 0) {
+        bins[threadIdx.x] = 0;  // error: race "bins" "atomically"
+    }
+    __syncthreads();
+    atomicAdd(&bins[threadIdx.x], 1);  // related
+}
+CASE("large-buffer-cleared-beside-atomics") {
+    Buffer<int> bins(1 << 16);
+    clearAndCount<<<2, 64>>>(bins);
+}
+
+__global__ void countAndRead(int* bins, int* out) {
+    atomicAdd(&bins[threadIdx.x], 1);             // related
+    out[globalIndex()] = bins[63 - threadIdx.x];  // error: race "bins" "atomically"
+}
+CASE("large-buffer-read-beside-atomics") {
+    Buffer<int> bins(1 << 16, zeros), out(64);
+    countAndRead<<<1, 64>>>(bins, out);
+}

@@ -12,8 +12,9 @@ namespace {
 
 Opcode::Types classOf(const std::vector<std::string_view>& modifiers) {
     const std::optional<Type> type = modifiers.empty() ? std::nullopt : typeNamed(modifiers.back());
-    if (!type || !type->isReal())
+    if (!type || !type->isReal()) {
         return Opcode::kIntegers;
+    }
     return type->isHalf() ? Opcode::kHalves : Opcode::kFloats;
 }
 
@@ -36,8 +37,9 @@ std::uint64_t bitsOf(const ptx::Operand& literal, Type type) {
     }
     Decoding::require(type.bits >= 32);
     const bool isDouble = literal.kind == ptx::Operand::kFloat64;
-    if (isDouble == (type.bits == 64))
+    if (isDouble == (type.bits == 64)) {
         return literal.value;
+    }
     return isDouble ? toBits(static_cast<float>(fromBits<double>(literal.value)))
                     : toBits(static_cast<double>(fromBits<float>(literal.value)));
 }
@@ -55,8 +57,9 @@ Decoding::Decoding(const ptx::Statement& statement, Symbols& symbols, Instructio
 }
 
 void Decoding::require(bool condition) {
-    if (!condition)
+    if (!condition) {
         throw NotSupported{};
+    }
 }
 
 bool Decoding::has(std::string_view modifier) const {
@@ -66,16 +69,18 @@ bool Decoding::has(std::string_view modifier) const {
 
 bool Decoding::take(std::string_view modifier) {
     const auto found = std::find(modifiersLeft_.begin(), modifiersLeft_.end(), modifier);
-    if (found == modifiersLeft_.end())
+    if (found == modifiersLeft_.end()) {
         return false;
+    }
     modifiersLeft_.erase(found);
     return true;
 }
 
 int Decoding::takeOneOf(Names names) {
     for (const std::string_view& name : names) {
-        if (take(name))
+        if (take(name)) {
             return static_cast<int>(&name - names.begin());
+        }
     }
     return -1;
 }
@@ -109,8 +114,9 @@ Space Decoding::takeSpace() {
 bool Decoding::takeRounding(bool toWholeNumber) {
     const int mode = toWholeNumber ? takeOneOf({"rni", "rzi", "rmi", "rpi"})
                                    : takeOneOf({"rn", "rz", "rm", "rp"});
-    if (mode >= 0)
+    if (mode >= 0) {
         modifiers.rounding = static_cast<Rounding>(mode);
+    }
     return mode >= 0;
 }
 
@@ -145,8 +151,9 @@ void Decoding::addOutput(RowIndex row) {
 
 RowIndex Decoding::readable(const ptx::Operand& operand, Type type) {
     require(operand.kind != ptx::Operand::kAddress && operand.kind != ptx::Operand::kGroup);
-    if (operand.kind != ptx::Operand::kName)
+    if (operand.kind != ptx::Operand::kName) {
         return symbols_.constant(bitsOf(operand, type));
+    }
     require(operand.value == 0 && !operand.isNegated);
     return symbols_.readable(scope(), operand.name);
 }
@@ -168,8 +175,9 @@ void Decoding::input(Type type) {
         return;
     }
     require(!operand.items.empty());
-    for (const ptx::Operand& item : operand.items)
+    for (const ptx::Operand& item : operand.items) {
         addInput(readable(item, type));
+    }
 }
 
 void Decoding::predicateInput() {
@@ -180,8 +188,9 @@ void Decoding::predicateInput() {
 
 void Decoding::operands(unsigned inputs, Type type) {
     output();
-    for (unsigned i = 0; i < inputs; ++i)
+    for (unsigned i = 0; i < inputs; ++i) {
         input(type);
+    }
     require(instruction.outputCount == 1 && instruction.inputCount == inputs);
 }
 

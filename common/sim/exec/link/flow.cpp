@@ -30,29 +30,35 @@ std::vector<Stretch> cutIntoStretches(const std::vector<Instruction>& code) {
     std::vector<bool> begins(code.size() + 1);
     begins[0] = true;
     for (std::size_t pc = 0; pc < code.size(); ++pc) {
-        if (code[pc].role == Role::kBranch || code[pc].role == Role::kReturn)
+        if (code[pc].role == Role::kBranch || code[pc].role == Role::kReturn) {
             begins[pc + 1] = true;
-        for (const Edge& target : code[pc].targets)
+        }
+        for (const Edge& target : code[pc].targets) {
             begins[target.pc] = true;
+        }
     }
     std::vector<Stretch> stretches;
     std::vector<std::uint32_t> stretchAt(code.size());
     for (std::uint32_t pc = 0; pc < code.size(); ++pc) {
-        if (begins[pc])
+        if (begins[pc]) {
             stretches.push_back({pc});
+        }
         stretches.back().end = pc + 1;
         stretchAt[pc] = static_cast<std::uint32_t>(stretches.size() - 1);
     }
     for (std::uint32_t i = 0; i < stretches.size(); ++i) {
         const Instruction& last = code[stretches[i].end - 1];
         std::vector<std::uint32_t>& successors = stretches[i].successors;
-        if (fallsThrough(last))
+        if (fallsThrough(last)) {
             successors.push_back(i + 1);
-        for (const Edge& target : last.targets)
+        }
+        for (const Edge& target : last.targets) {
             successors.push_back(stretchAt[target.pc]);
+        }
         std::sort(successors.begin(), successors.end());
-        for (const std::uint32_t next : successors)
+        for (const std::uint32_t next : successors) {
             stretches[next].predecessors.push_back(i);
+        }
     }
     return stretches;
 }
@@ -74,8 +80,9 @@ std::vector<std::uint32_t> reversePostorder(std::vector<Stretch>& stretches) {
         }
     }
     std::reverse(order.begin(), order.end());
-    for (std::uint32_t i = 0; i < order.size(); ++i)
+    for (std::uint32_t i = 0; i < order.size(); ++i) {
         stretches[order[i]].number = i;
+    }
     return order;
 }
 
@@ -112,14 +119,17 @@ std::vector<Loop> orderFlow(Function& function) {
         Loop loop;
         for (const std::uint32_t member : loopHeadedBy(stretches, head)) {
             Stretch& stretch = stretches[member];
-            if (member != head)
+            if (member != head) {
                 stretch.key.push_back(stretches[head].number);
-            for (std::uint32_t pc = stretch.begin; pc < stretch.end; ++pc)
+            }
+            for (std::uint32_t pc = stretch.begin; pc < stretch.end; ++pc) {
                 loop.pcs.push_back(pc);
+            }
         }
         stretches[head].key.push_back(stretches[head].number);
-        if (loop.pcs.empty())
+        if (loop.pcs.empty()) {
             continue;
+        }
         loops.push_back(std::move(loop));
         heads.push_back(stretches[head].begin);
     }
@@ -131,8 +141,9 @@ std::vector<Loop> orderFlow(Function& function) {
     std::uint64_t count = 0;
     for (const std::uint32_t index : order) {
         const Stretch& stretch = stretches[index];
-        for (std::uint32_t pc = stretch.begin; pc < stretch.end; ++pc)
+        for (std::uint32_t pc = stretch.begin; pc < stretch.end; ++pc) {
             position[pc] = count++;
+        }
         code[stretch.end - 1].endsRun = true;
     }
 
@@ -153,8 +164,9 @@ std::vector<Loop> orderFlow(Function& function) {
         instruction.endsRun = instruction.endsRun || instruction.role >= Role::kExchange;
         instruction.next.pc = pc + 1;
         rank(pc, instruction.next);
-        for (Edge& target : instruction.targets)
+        for (Edge& target : instruction.targets) {
             rank(pc, target);
+        }
     }
     return loops;
 }

@@ -20,10 +20,12 @@ bool writes(const Instruction& instruction, RowIndex row) {
 void noteUsedResults(Function& function) {
     std::vector<bool> isRead(function.rowCount);
     for (const Instruction& instruction : function.code) {
-        for (unsigned i = 0; i < instruction.inputCount; ++i)
+        for (unsigned i = 0; i < instruction.inputCount; ++i) {
             isRead[instruction.inputs[i]] = true;
-        if (instruction.guard != kNoRow)
+        }
+        if (instruction.guard != kNoRow) {
             isRead[instruction.guard] = true;
+        }
     }
     for (Instruction& instruction : function.code) {
         for (unsigned i = 0; i < instruction.outputCount; ++i) {
@@ -42,13 +44,16 @@ void traceBack(Function& function, const std::vector<std::uint32_t>& pcs, RowInd
         pending.pop_back();
         for (const std::uint32_t pc : pcs) {
             Instruction& instruction = function.code[pc];
-            if (!writes(instruction, row))
+            if (!writes(instruction, row)) {
                 continue;
-            if (instruction.role == Role::kLoad)
+            }
+            if (instruction.role == Role::kLoad) {
                 mark(instruction);
+            }
             for (unsigned i = 0; follows(instruction) && i < instruction.inputCount; ++i) {
-                if (seen.insert(instruction.inputs[i]).second)
+                if (seen.insert(instruction.inputs[i]).second) {
                     pending.push_back(instruction.inputs[i]);
+                }
             }
         }
     }
@@ -60,14 +65,16 @@ void markFlags(Function& function, const Loop& loop) {
     const auto isVolatile = [&function](std::uint32_t pc) {
         return function.code[pc].strength == Strength::kVolatile;
     };
-    if (std::none_of(loop.pcs.begin(), loop.pcs.end(), isVolatile))
+    if (std::none_of(loop.pcs.begin(), loop.pcs.end(), isVolatile)) {
         return;
+    }
     const auto markIfStill = [&](Instruction& load) {
         const bool moves = std::any_of(loop.pcs.begin(), loop.pcs.end(), [&](std::uint32_t pc) {
             return writes(function.code[pc], load.inputs[0]);
         });
-        if (load.strength == Strength::kVolatile && !moves)
+        if (load.strength == Strength::kVolatile && !moves) {
             load.strength = Strength::kAtomic;
+        }
     };
     const auto computes = [](const Instruction& instruction) {
         return instruction.role < Role::kLoad || instruction.role == Role::kExchange;
@@ -83,8 +90,9 @@ void markFlags(Function& function, const Loop& loop) {
 // old = *p; do { ... old = atomicCAS(p, old, ...); }: the first guess, which the swap verifies.
 void markGuesses(Function& function, const Instruction& swap) {
     std::vector<std::uint32_t> everywhere;
-    for (std::uint32_t pc = 0; pc < function.code.size(); ++pc)
+    for (std::uint32_t pc = 0; pc < function.code.size(); ++pc) {
         everywhere.push_back(pc);
+    }
     traceBack(
         function, everywhere, swap.inputs[1],
         [](const Instruction& instruction) { return instruction.role == Role::kMove; },
@@ -97,8 +105,9 @@ void markPreviews(Function& function, std::size_t atomicPc) {
     bool isConditional = atomic.guard != kNoRow;
     for (std::size_t pc = atomicPc; pc-- > 0;) {
         Instruction& earlier = function.code[pc];
-        if (earlier.role == Role::kBarrier || writes(earlier, atomic.inputs[0]))
+        if (earlier.role == Role::kBarrier || writes(earlier, atomic.inputs[0])) {
             return;
+        }
         isConditional = isConditional || earlier.role == Role::kBranch;
         if (isConditional && earlier.role == Role::kLoad && earlier.inputs[0] == atomic.inputs[0] &&
             earlier.offset == atomic.offset) {
@@ -112,14 +121,17 @@ void markPreviews(Function& function, std::size_t atomicPc) {
 void markSynchronizingLoads(Function& function, const std::vector<Loop>& loops) {
     constexpr unsigned kSwapInputs = 3;
     noteUsedResults(function);
-    for (const Loop& loop : loops)
+    for (const Loop& loop : loops) {
         markFlags(function, loop);
+    }
     for (std::size_t pc = 0; pc < function.code.size(); ++pc) {
         const Instruction& instruction = function.code[pc];
-        if (instruction.role != Role::kAtomic)
+        if (instruction.role != Role::kAtomic) {
             continue;
-        if (instruction.inputCount == kSwapInputs)
+        }
+        if (instruction.inputCount == kSwapInputs) {
             markGuesses(function, instruction);
+        }
         markPreviews(function, pc);
     }
 }

@@ -17,8 +17,9 @@ Image::Image(ptx::Module module, DeviceMemory& memory) : module_(std::move(modul
     }
     for (const auto& [name, variable] : module_.variables) {
         const bool isInMemory = variable.space == Space::kGlobal || variable.space == Space::kConst;
-        if (!isInMemory || variable.isExtern)
+        if (!isInMemory || variable.isExtern) {
             continue;
+        }
         Allocation* allocation = memory.allocate(
             variable.isManaged ? Allocation::kManagedVariable : Allocation::kVariable,
             variable.size);
@@ -62,17 +63,20 @@ const Program* Image::kernel(const std::string& name) {
         return nullptr;
     }
     const auto [entry, isNew] = programs_.try_emplace(name);
-    if (isNew)
+    if (isNew) {
         Linker(*this, entry->second).link(function->second);
+    }
     return &entry->second;
 }
 
 std::optional<std::uint64_t> Image::addressOf(const std::string& name) const {
-    if (const Allocation* allocation = variable(name))
+    if (const Allocation* allocation = variable(name)) {
         return allocation->address;
+    }
     const auto function = functionAddresses_.find(name);
-    if (function == functionAddresses_.end())
+    if (function == functionAddresses_.end()) {
         return std::nullopt;
+    }
     return function->second;
 }
 

@@ -5,6 +5,7 @@
 #include "sim/exec/device.h"
 #include "sim/exec/link/decoding.h"
 #include "sim/exec/link/symbols.h"
+#include "sim/report/signature.h"
 #include "sim/report/text.h"
 
 namespace sim {
@@ -13,8 +14,9 @@ std::uint32_t append(std::uint32_t& end, const ptx::Variable& variable) {
     constexpr std::uint64_t kLimit = 1U << 30;
     const std::uint64_t start =
         (end + variable.alignment - 1) / variable.alignment * variable.alignment;
-    if (start + variable.size > kLimit)
+    if (start + variable.size > kLimit) {
         throw NotSupported{};
+    }
     end = static_cast<std::uint32_t>(start + variable.size);
     return static_cast<std::uint32_t>(start);
 }
@@ -24,17 +26,29 @@ void Linker::link(const ptx::Function& kernel) {
     program_.maxThreads = kernel.maxThreads;
     program_.sharedArrays.emplace_back();
     for (const ptx::Variable& parameter : kernel.parameters) {
-        if (program_.parameterBytes + parameter.size > kMaxParameterBytes)
+        if (program_.parameterBytes + parameter.size > kMaxParameterBytes) {
             break;
+        }
         program_.parameters.push_back({parameter.name, append(program_.parameterBytes, parameter),
                                        static_cast<std::uint32_t>(parameter.size)});
     }
     require(kernel);
-    for (std::size_t i = 0; i < sources_.size(); ++i)
+    for (std::size_t i = 0; i < sources_.size(); ++i) {
         decode(*sources_[i], program_.functions[i]);
+    }
 
-    const std::uint64_t units =
-        (program_.staticSharedBytes + dynamicAlignment_ - 1) / dynamicAlignment_;
+    program_.parameterNames = parameterNames(program_.sites[0], program_.kernel().name);
+    if (program_.parameterNames.size() != program_.parameters.size()) {
+        program_.parameterNames.clear();
+    }
+
+    std::uint32_t end = program_.staticSharedBytes;
+    if (reservedArray_ != 0) {
+        Placement& reserved = program_.sharedArrays[reservedArray_];
+        reserved.offset = append(
+            end, {"", Space::kShared, reserved.size, dynamicAlignment_, false, false, {}, {}});
+    }
+    const std::uint64_t units = (end + dynamicAlignment_ - 1) / dynamicAlignment_;
     program_.sharedArrays[0].offset = static_cast<std::uint32_t>(units * dynamicAlignment_);
 }
 
@@ -62,19 +76,32 @@ void Linker::requireAll() {
 std::uint64_t Linker::sharedArray(const ptx::Variable& variable) {
     std::vector<Placement>& arrays = program_.sharedArrays;
     if (variable.isExtern) {
-        if (arrays[0].name.empty())
+        if (arrays[0].name.empty()) {
             arrays[0].name = plainName(variable.name);
+        }
         dynamicAlignment_ = std::max(dynamicAlignment_, variable.alignment);
         return 0;
     }
     if (const auto known = sharedArrays_.find(&variable); known != sharedArrays_.end()) {
         return known->second;
     }
-    if (arrays.size() == device::kSlots)
+    if (arrays.size() == device::kSlots) {
         throw NotSupported{};
+    }
     arrays.push_back({plainName(variable.name), append(program_.staticSharedBytes, variable),
                       static_cast<std::uint32_t>(variable.size)});
     return sharedArrays_[&variable] = arrays.size() - 1;
+}
+
+std::uint64_t Linker::reservedArray() {
+    if (reservedArray_ == 0) {
+        if (program_.sharedArrays.size() == device::kSlots) {
+            throw NotSupported{};
+        }
+        reservedArray_ = program_.sharedArrays.size();
+        program_.sharedArrays.push_back({"of cooperative groups", 0, device::kReservedSharedBytes});
+    }
+    return reservedArray_;
 }
 
 // The innermost line in the user's own files, or failing that the outermost of all.

@@ -31,6 +31,8 @@ public:
     void requireAll();
     // An index into Program::sharedArrays.
     std::uint64_t sharedArray(const ptx::Variable& variable);
+    // The same for the system's share, which does not count against the kernel's limit.
+    std::uint64_t reservedArray();
 
 private:
     std::uint32_t siteOf(int location);
@@ -41,6 +43,7 @@ private:
     std::vector<const ptx::Function*> sources_;  // beside Program::functions
     std::map<const ptx::Function*, const Function*> functions_;
     std::map<const ptx::Variable*, std::uint64_t> sharedArrays_;
+    std::uint64_t reservedArray_ = 0;
     std::uint64_t dynamicAlignment_ = 16;
     std::map<std::pair<int, int>, std::uint32_t> sites_;
 };

@@ -16,30 +16,36 @@ struct Use {
 // Calls visit(row, isWrite) for what an instruction reads, and then for what it writes.
 template <typename Visit>
 void forEachRow(Instruction& instruction, const Visit& visit) {
-    if (instruction.guard != kNoRow)
+    if (instruction.guard != kNoRow) {
         visit(instruction.guard, false);
-    for (unsigned i = 0; i < instruction.inputCount; ++i)
+    }
+    for (unsigned i = 0; i < instruction.inputCount; ++i) {
         visit(instruction.inputs[i], false);
-    for (unsigned i = 0; i < instruction.outputCount; ++i)
+    }
+    for (unsigned i = 0; i < instruction.outputCount; ++i) {
         visit(instruction.outputs[i], true);
+    }
 }
 
 std::vector<Use> surveyUses(Function& function) {
     std::vector<bool> isTarget(function.code.size());
     for (const Instruction& instruction : function.code) {
-        for (const Edge& target : instruction.targets)
+        for (const Edge& target : instruction.targets) {
             isTarget[target.pc] = true;
+        }
     }
     std::vector<Use> uses(function.rowCount);
     std::size_t stretch = 0;  // Branches may leave it, but none enters but at its start.
     for (std::size_t pc = 0; pc < function.code.size(); ++pc) {
         Instruction& instruction = function.code[pc];
-        if (isTarget[pc])
+        if (isTarget[pc]) {
             ++stretch;
+        }
         forEachRow(instruction, [&](RowIndex row, bool isWrite) {
             Use& use = uses[row];
-            if (!use.isSeen)
+            if (!use.isSeen) {
                 use = {true, isWrite && instruction.guard == kNoRow, stretch};
+            }
             use.isTemporary = use.isTemporary && use.stretch == stretch;
             use.lastPc = pc;
         });
@@ -52,8 +58,9 @@ std::vector<Use> surveyUses(Function& function) {
 void packRows(Function& function) {
     std::vector<Use> uses = surveyUses(function);
     RowIndex count = 0;
-    for (Preset& preset : function.presets)
+    for (Preset& preset : function.presets) {
         preset.row = uses[preset.row].packed = count++;
+    }
 
     std::vector<RowIndex> spare;
     for (std::size_t pc = 0; pc < function.code.size(); ++pc) {
@@ -65,8 +72,9 @@ void packRows(Function& function) {
                 spare.pop_back();
             } else if (use.packed == kNoRow) {
                 use.packed = count++;
-                if (!use.isTemporary)
+                if (!use.isTemporary) {
                     function.variables.push_back(use.packed);
+                }
             }
             if (use.isTemporary && use.lastPc == pc) {
                 ended.push_back(use.packed);

@@ -20,8 +20,9 @@ void copyAsync(const Step& step) {
     const std::uint32_t size = instruction.modifiers.variant;
     const auto bytesToRead = [&](unsigned lane) {
         const auto given = static_cast<std::uint32_t>(step.input(2)[lane]);
-        if (instruction.modifiers.option == kSkipsIfTrue)
+        if (instruction.modifiers.option == kSkipsIfTrue) {
             return (given & 1U) != 0 ? 0 : size;
+        }
         return std::min(given, size);
     };
     std::array<std::byte, kWarpSize * kWidestCopy> data{};
@@ -29,12 +30,14 @@ void copyAsync(const Step& step) {
         const std::uint32_t bytes = bytesToRead(firstLane(pending));
         LaneMask alike = 0;
         for (const unsigned lane : EachLane(pending)) {
-            if (bytesToRead(lane) == bytes)
+            if (bytesToRead(lane) == bytes) {
                 alike |= laneBit(lane);
+            }
         }
         pending &= ~alike;
-        if (bytes == 0)
+        if (bytes == 0) {
             continue;
+        }
         const Request read{Access::kRead, Space::kGlobal,           bytes,   alike,
                            step.input(1), instruction.sourceOffset, nullptr, size};
         for (Accesses parts(step, read); parts.next();) {
@@ -86,10 +89,12 @@ void arrive(const Step& step) {
             Arrivals state{};
             std::memcpy(&state, parts.current().at(lane), sizeof state);
             const auto count = static_cast<std::uint32_t>(step.input(1)[lane]);
-            if (instruction.outputCount > 0)
+            if (instruction.outputCount > 0) {
                 step.output(0)[lane] = toBits(state);
-            if (instruction.modifiers.variant == kArriveAndDrop)
+            }
+            if (instruction.modifiers.variant == kArriveAndDrop) {
                 state.expected -= count;
+            }
             state.pending -= count;
             if (state.pending == 0) {
                 ++state.phase;
@@ -166,8 +171,9 @@ void decodeCopy(Decoding& d) {
     d.modifiers.variant = static_cast<std::uint8_t>(size);
     d.modifiers.type = kU32;
     if (d.operandsLeft() > 0) {
-        if (d.symbols().isPredicate(d.scope(), d.peekOperand().name))
+        if (d.symbols().isPredicate(d.scope(), d.peekOperand().name)) {
             d.modifiers.option = kSkipsIfTrue;
+        }
         d.input(kU32);
     } else {
         d.addInput(d.symbols().constant(size));

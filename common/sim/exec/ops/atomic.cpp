@@ -82,14 +82,17 @@ void atomic(const Step& step) {
             const Unsigned value =
                 extend(updated(step, access.region->space, lane, olds[lane]), type);
             std::memcpy(access.at(lane), &value, access.size);
-            if (value != olds[lane])
+            if (value != olds[lane]) {
                 block.noteChange();
+            }
         }
     }
-    if (!instruction.isResultUsed)
+    if (!instruction.isResultUsed) {
         return;
-    for (const unsigned lane : EachLane(step.lanes))
+    }
+    for (const unsigned lane : EachLane(step.lanes)) {
         step.output(0)[lane] = olds[lane];
+    }
     step.warp.notePoll(step);
 }
 
@@ -103,12 +106,14 @@ void decode(Decoding& d) {
         d.needOneOf({"add", "and", "or", "xor", "inc", "dec", "min", "max", "exch", "cas"});
     const Type type = d.modifiers.type = d.takeType();
     Decoding::require(type.bytes() > 0 && (type.isInteger() || d.modifiers.variant == kAdd));
-    if (kHasResult)
+    if (kHasResult) {
         d.output();
+    }
     instruction.offset = d.address();
     d.input(type);
-    if (d.modifiers.variant == kSwap)
+    if (d.modifiers.variant == kSwap) {
         d.input(type);
+    }
     instruction.role = Role::kAtomic;
     instruction.overwrites = d.modifiers.variant == kExchange;
     instruction.strength = Strength::kAtomic;

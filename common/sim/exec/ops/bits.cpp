@@ -36,8 +36,9 @@ Unsigned lookUp(Raw a, Raw b, Raw c, Word table) {
     Unsigned result = 0;
     for (unsigned row = 0; row < 8; ++row) {
         const auto pick = [row](unsigned bit, Unsigned x) { return (row & bit) != 0 ? x : ~x; };
-        if (((table >> row) & 1U) != 0)
+        if (((table >> row) & 1U) != 0) {
             result |= pick(4, a) & pick(2, b) & pick(1, c);
+        }
     }
     return result;
 }
@@ -87,15 +88,17 @@ Word findBit(const Modifiers& modifiers, Raw a) {
 
 Unsigned reverse(const Modifiers& modifiers, Raw a) {
     Unsigned result = 0;
-    for (unsigned bit = 0; bit < modifiers.type.bits; ++bit)
+    for (unsigned bit = 0; bit < modifiers.type.bits; ++bit) {
         result = result << 1 | ((a >> bit) & 1U);
+    }
     return result;
 }
 
 Unsigned extractField(const Modifiers& modifiers, Raw a, std::uint8_t start, std::uint8_t length) {
     const Type type = modifiers.type;
-    if (length == 0)
+    if (length == 0) {
         return 0;
+    }
     const Unsigned value = extend(a, type);
     const Unsigned shifted = type.isSigned() ? shiftRightSigned(static_cast<Signed>(value), start)
                                              : shiftRight(value, start);
@@ -114,8 +117,9 @@ Unsigned permute(Word low, Word high, Word selector) {
     for (unsigned i = 0; i < 4; ++i) {
         const Word digit = selector >> (4 * i);
         Unsigned byte = (both >> (8 * (digit & 7U))) & 0xffU;
-        if ((digit & 8U) != 0)
+        if ((digit & 8U) != 0) {
             byte = byte >= 0x80 ? 0xff : 0;
+        }
         result |= byte << (8 * i);
     }
     return result;
@@ -123,15 +127,18 @@ Unsigned permute(Word low, Word high, Word selector) {
 
 // The position of the count-th set bit, going up or down from `base`.
 Word findNthSet(Word mask, Word base, std::int32_t count) {
-    if (count == 0)
+    if (count == 0) {
         return base < 32 && hasLane(mask, base) ? base : kNoBit;
+    }
     const std::int32_t direction = count > 0 ? 1 : -1;
     for (Word position = base; position < 32; position += direction) {
-        if (!hasLane(mask, position))
+        if (!hasLane(mask, position)) {
             continue;
+        }
         count -= direction;
-        if (count == 0)
+        if (count == 0) {
             return position;
+        }
     }
     return kNoBit;
 }
@@ -157,16 +164,19 @@ void decodeSimple(Decoding& d) {
 // Compilers build a 64-bit word from two fields, one perhaps padding, with a shift and an or.
 void decodeOr(Decoding& d) {
     decodeSimple<2, lanewise<bitOr>>(d);
-    if (d.modifiers.type.kind == Type::kPredicate)
+    if (d.modifiers.type.kind == Type::kPredicate) {
         d.instruction.role = Role::kOr;
-    if (d.modifiers.type.bits == 64)
+    }
+    if (d.modifiers.type.bits == 64) {
         d.instruction.role = Role::kAssemble;
+    }
 }
 
 void decodeShiftRight(Decoding& d) {
     decodeSimple<2, lanewise<shiftRight>>(d);
-    if (d.modifiers.type.isSigned())
+    if (d.modifiers.type.isSigned()) {
         d.instruction.execute = lanewise<shiftRightSigned>;
+    }
 }
 
 template <unsigned kInputs, Handler kHandler>

@@ -37,11 +37,13 @@ bool compareLane(const Step& step, unsigned lane, unsigned shift) {
 
 bool joined(const Step& step, unsigned lane, bool result) {
     const Modifiers& modifiers = step.instruction.modifiers;
-    if (modifiers.option == kAlone)
+    if (modifiers.option == kAlone) {
         return result;
+    }
     const bool other = ((step.input(2)[lane] & 1U) != 0) != modifiers.negatesPredicate;
-    if (modifiers.option == kAnd)
+    if (modifiers.option == kAnd) {
         return result && other;
+    }
     return modifiers.option == kOr ? result || other : result != other;
 }
 
@@ -52,8 +54,9 @@ void setPredicates(const Step& step) {
         const bool result = compareLane(step, lane, 0);
         const bool second = joined(step, lane, isPair ? compareLane(step, lane, 16) : !result);
         step.output(0)[lane] = joined(step, lane, result) ? 1 : 0;
-        if (step.instruction.outputCount > 1)
+        if (step.instruction.outputCount > 1) {
             step.output(1)[lane] = second ? 1 : 0;
+        }
     }
 }
 
@@ -66,8 +69,9 @@ void setValue(const Step& step) {
                                                         : ~std::uint64_t{0};
     for (const unsigned lane : EachLane(step.lanes)) {
         std::uint64_t value = joined(step, lane, compareLane(step, lane, 0)) ? truth : 0;
-        if (isPair && joined(step, lane, compareLane(step, lane, 16)))
+        if (isPair && joined(step, lane, compareLane(step, lane, 16))) {
             value |= truth << 16;
+        }
         step.output(0)[lane] = value;
     }
 }
@@ -114,16 +118,18 @@ void decodeComparison(Decoding& d) {
     d.output();
     d.input(modifiers.sourceType);
     d.input(modifiers.sourceType);
-    if (modifiers.option != kAlone)
+    if (modifiers.option != kAlone) {
         d.predicateInput();
+    }
 }
 
 void decodeSetPredicate(Decoding& d) {
     decodeComparison(d);
     const Type type = d.modifiers.type = d.modifiers.sourceType;
     d.instruction.execute = setPredicates;
-    if (d.modifiers.option != kAlone || d.modifiers.flushes || d.instruction.outputCount > 1)
+    if (d.modifiers.option != kAlone || d.modifiers.flushes || d.instruction.outputCount > 1) {
         return;
+    }
     if (type.isInteger()) {
         d.instruction.execute =
             type.isSigned() ? lanewise<holds<Signed>> : lanewise<holds<Unsigned>>;

@@ -22,8 +22,9 @@ void forEachValue(const Step& step, std::uint64_t significantBits, const Visit& 
         const std::uint64_t value = step.input(0)[firstLane(pending)] & significantBits;
         LaneMask alike = 0;
         for (const unsigned lane : EachLane(pending)) {
-            if ((step.input(0)[lane] & significantBits) == value)
+            if ((step.input(0)[lane] & significantBits) == value) {
                 alike |= laneBit(lane);
+            }
         }
         visit(Step{step.instruction, step.rows, alike, step.warp}, value);
         pending &= ~alike;
@@ -104,8 +105,9 @@ void decodeBranch(Decoding& d) {
 }
 
 void takeCallSlots(Decoding& d) {
-    if (d.operandsLeft() == 0 || d.peekOperand().kind != ptx::Operand::kGroup)
+    if (d.operandsLeft() == 0 || d.peekOperand().kind != ptx::Operand::kGroup) {
         return;
+    }
     for (const ptx::Operand& slot : d.takeOperand().items) {
         d.instruction.callSlots.push_back(d.symbols().callSlot(d.scope(), slot.name));
     }
@@ -166,8 +168,9 @@ void decodeBarrier(Decoding& d) {
     } else {
         d.addInput(d.symbols().constant(0));
     }
-    if (reduces)
+    if (reduces) {
         d.predicateInput();
+    }
     d.instruction.role = Role::kBarrier;
     d.instruction.execute = barrier;
 }
@@ -183,13 +186,16 @@ void stopUnsupported(const Step& step) {
     const ptx::Statement& statement = *step.instruction.statement;
     std::string missing = "the PTX instruction " + statement.opcode;
     for (const ptx::Operand& operand : statement.operands) {
-        if (operand.name.empty())
+        if (operand.name.empty()) {
             continue;
-        if (statement.opcode.rfind("call", 0) == 0)
+        }
+        if (statement.opcode.rfind("call", 0) == 0) {
             missing = "the function " + plainName(operand.name);
+        }
         // An ordinary move fails only for its source, such as a special register.
-        if (statement.opcode.rfind("mov.", 0) == 0)
+        if (statement.opcode.rfind("mov.", 0) == 0) {
             missing = concat(statement.opcode, " from ", operand.name);
+        }
     }
     step.warp.block().stop(Fault::kUnsupported, Kind::kUnsupported,
                            step.warp.site(step.instruction),

@@ -36,10 +36,12 @@ double sourceOf(const Modifiers& modifiers, Raw a) {
 }
 
 Unsigned finish(const Modifiers& modifiers, double value) {
-    if (modifiers.saturates)
+    if (modifiers.saturates) {
         value = saturated(value);
-    if (modifiers.option == kRectifies && value <= 0)
+    }
+    if (modifiers.option == kRectifies && value <= 0) {
         value = 0;
+    }
     return encodeReal(value, modifiers.type, modifiers.rounding,
                       modifiers.flushes && modifiers.type.bits == 32);
 }
@@ -90,12 +92,14 @@ void decodeConvert(Decoding& d) {
         d.instruction.execute = lanewise<floatToTensorFloat>;
         return;
     }
-    if (!d.takeRounding() && d.takeRounding(true))
+    if (!d.takeRounding() && d.takeRounding(true)) {
         modifiers.variant = kToWholeNumber;
+    }
     modifiers.flushes = d.take("ftz");
     modifiers.saturates = d.take("sat");
-    if (d.take("relu"))
+    if (d.take("relu")) {
         modifiers.option = kRectifies;
+    }
 
     if (source.isInteger() && type.isInteger()) {
         d.instruction.execute =

@@ -30,10 +30,12 @@ std::string convert(std::string flags, std::string_view size, char type,
     for (std::size_t star = flags.find('*'); star != std::string::npos; star = flags.find('*')) {
         flags.replace(star, 1, std::to_string(static_cast<std::int32_t>(arguments.next(4))));
     }
-    if (isOneOf(type, "aAeEfFgG"))
+    if (isOneOf(type, "aAeEfFgG")) {
         return formatOne(flags + type, fromBits<double>(arguments.next(8)));
-    if (type == 'p')
+    }
+    if (type == 'p') {
         return formatOne(flags + type, reinterpret_cast<void*>(arguments.next(8)));
+    }
     if (type == 's') {
         const std::uint64_t address = arguments.next(8);
         return formatOne(flags + type,
@@ -61,8 +63,9 @@ std::string format(const std::string& pattern, FormatArguments& arguments) {
             i = type;
         } else {
             text += pattern[i];
-            if (pattern.compare(i, 2, "%%") == 0)
+            if (pattern.compare(i, 2, "%%") == 0) {
                 ++i;
+            }
         }
     }
     return text;

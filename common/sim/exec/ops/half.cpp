@@ -51,12 +51,15 @@ std::uint64_t element(const Step& step, unsigned lane, unsigned shift, Operation
         values[i] = decodeReal(step.input(i)[lane] >> shift, modifiers.type, modifiers.flushes);
     }
     double result = operation(values);
-    if (modifiers.option == kKeepsNaN && std::isunordered(values[0], values[1]))
+    if (modifiers.option == kKeepsNaN && std::isunordered(values[0], values[1])) {
         result = NAN;
-    if (modifiers.option == kRectifies && result <= 0)
+    }
+    if (modifiers.option == kRectifies && result <= 0) {
         result = 0;
-    if (modifiers.saturates)
+    }
+    if (modifiers.saturates) {
         result = saturated(result);
+    }
     return encodeReal(result, modifiers.type, Rounding::kNearest, modifiers.flushes) << shift;
 }
 

@@ -66,16 +66,18 @@ Unsigned multiplyAdd24(const Modifiers& modifiers, Raw a, Raw b, Raw c) {
 // PTX leaves division by zero open. A GPU gives all ones, and does not trap.
 template <typename T>
 T divide(T a, T b) {
-    if (b == 0)
+    if (b == 0) {
         return static_cast<T>(-1);
+    }
     const bool negates = std::is_signed_v<T> && b == static_cast<T>(-1);
     return negates ? static_cast<T>(0 - static_cast<Unsigned>(a)) : a / b;
 }
 
 template <typename T>
 T remainder(T a, T b) {
-    if (b == 0)
+    if (b == 0) {
         return static_cast<T>(-1);
+    }
     return std::is_signed_v<T> && b == static_cast<T>(-1) ? 0 : a % b;
 }
 
@@ -123,8 +125,9 @@ void carryChain(const Step& step) {
                        (input(instruction.inputCount - 1) & 1U);
         const Wide result = modifiers.option == kSubtractChain ? a - b : a + b;
         step.output(0)[lane] = static_cast<Unsigned>(result);
-        if (instruction.outputCount > 1)
+        if (instruction.outputCount > 1) {
             step.output(1)[lane] = (result >> width) != 0 ? 1 : 0;
+        }
     }
 }
 
@@ -136,13 +139,15 @@ Type takeInteger(Decoding& d) {
 
 template <Chain kChain, bool kTakesCarry>
 void decodeChain(Decoding& d) {
-    if (kChain == kMultiplyChain)
+    if (kChain == kMultiplyChain) {
         d.modifiers.variant = d.needOneOf({"lo", "hi"});
+    }
     d.modifiers.option = kChain;
     d.operands(kChain == kMultiplyChain ? 3 : 2, takeInteger(d));
     d.addInput(kTakesCarry ? d.symbols().carry() : d.symbols().constant(0));
-    if (d.take("cc"))
+    if (d.take("cc")) {
         d.addOutput(d.symbols().carry());
+    }
     d.instruction.execute = carryChain;
 }
 
@@ -162,6 +167,9 @@ void decodeSum(Decoding& d) {
         decodeSimple<2, kSaturating>(d);
     } else {
         decodeSimple<2, kPlain>(d);
+        if (kChain == kSubtractChain) {
+            d.instruction.role = Role::kSubtract;
+        }
     }
 }
 
@@ -191,8 +199,9 @@ void decodeProduct(Decoding& d) {
 
 template <unsigned kTerms>
 void decodeDotProduct(Decoding& d) {
-    if (kTerms == 2)
+    if (kTerms == 2) {
         d.modifiers.variant = d.needOneOf({"lo", "hi"});
+    }
     decodeSimple<3, lanewise<dotProduct<kTerms>>>(d);
     d.modifiers.sourceType = d.takeType();
 }

@@ -131,11 +131,13 @@ template <void (*kHandler)(const Step&)>
 void rounded(const Step& step) {
     constexpr std::array kModes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
     const Rounding rounding = step.instruction.modifiers.rounding;
-    if (rounding != Rounding::kNearest)
+    if (rounding != Rounding::kNearest) {
         std::fesetround(kModes[static_cast<int>(rounding)]);
+    }
     kHandler(step);
-    if (rounding != Rounding::kNearest)
+    if (rounding != Rounding::kNearest) {
         std::fesetround(FE_TONEAREST);
+    }
 }
 
 }  // namespace sim

@@ -40,8 +40,9 @@ public:
 
     [[nodiscard]] std::string string(std::uint64_t address) const {
         std::string text;
-        while (const char c = read<char>(address + text.size()))
+        while (const char c = read<char>(address + text.size())) {
             text += c;
+        }
         return text;
     }
 
@@ -124,8 +125,9 @@ void allocate(const Call& call) {
 
 void release(const Call& call) {
     const std::uint64_t address = call.slot(0);
-    if (address == 0)
+    if (address == 0) {
         return;
+    }
     DeviceMemory& memory = *call.block().launch().memory;
     Allocation* allocation = memory.near(address);
     if (allocation == nullptr || allocation->kind != Allocation::kHeap || allocation->isFreed ||
@@ -141,8 +143,9 @@ void release(const Call& call) {
 
 template <void (*kFunction)(const Call&)>
 void forEachThread(const Step& step) {
-    for (const unsigned lane : EachLane(step.lanes))
+    for (const unsigned lane : EachLane(step.lanes)) {
         kFunction(Call(step, lane));
+    }
 }
 
 }  // namespace
@@ -161,11 +164,13 @@ bool decodeLibraryCall(Decoding& d, std::string_view name) {
         {"free", 1, forEachThread<release>, true},
     }};
     for (const Entry& entry : kLibrary) {
-        if (entry.name != name || entry.slots != d.instruction.callSlots.size())
+        if (entry.name != name || entry.slots != d.instruction.callSlots.size()) {
             continue;
+        }
         d.instruction.execute = entry.execute;
-        if (entry.usesHeap)
+        if (entry.usesHeap) {
             d.symbols().linker().program().usesHeap = true;
+        }
         return true;
     }
     return false;

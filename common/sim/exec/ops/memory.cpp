@@ -34,11 +34,13 @@ void load(const Step& step) {
         }
     }
     for (const unsigned lane : EachLane(parts.strayLanes())) {
-        for (unsigned i = 0; i < count; ++i)
+        for (unsigned i = 0; i < count; ++i) {
             step.output(i)[lane] = 0;
+        }
     }
-    if (instruction.strength != Strength::kPlain)
+    if (instruction.strength != Strength::kPlain) {
         step.warp.notePoll(step);
+    }
 }
 
 // A kernel's parameter by name is the same for all lanes, and cannot be out of bounds.
@@ -91,8 +93,9 @@ unsigned decodeAccess(Decoding& d, std::size_t addressOperand) {
         const Symbols& symbols = d.symbols();
         const bool isKernels = symbols.isKernel() &&
                                !symbols.isCallSlot(d.scope(), d.peekOperand(addressOperand).name);
-        if (!isKernels)
+        if (!isKernels) {
             space = Space::kLocal;
+        }
     }
     const unsigned count = 1U << (d.takeOneOf({"v2", "v4"}) + 1);
     const Type type = d.modifiers.type = d.takeType();
@@ -174,8 +177,9 @@ void decodePrefetch(Decoding& d) {
 
 void takeOrdering(Decoding& d) {
     Instruction& instruction = d.instruction;
-    if (d.take("volatile"))
+    if (d.take("volatile")) {
         instruction.strength = Strength::kVolatile;
+    }
     d.take("weak");
     instruction.releases = d.takeOneOf({"release", "acq_rel"}) >= 0;
     if (d.takeOneOf({"relaxed", "acquire"}) >= 0 || instruction.releases) {

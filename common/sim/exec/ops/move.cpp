@@ -41,8 +41,9 @@ void unpack(const Step& step) {
     const unsigned width = step.instruction.modifiers.type.bits / parts;
     for (const unsigned lane : EachLane(step.lanes)) {
         const std::uint64_t whole = step.input(0)[lane];
-        for (unsigned i = 0; i < parts; ++i)
+        for (unsigned i = 0; i < parts; ++i) {
             step.output(i)[lane] = whole >> (i * width);
+        }
     }
 }
 
@@ -51,8 +52,9 @@ void unpack(const Step& step) {
 void readClock(const Step& step) {
     constexpr std::uint64_t kTicksAnInstruction = 1000;
     const std::uint64_t done = step.warp.block().executed() + step.instruction.next.pc;
-    for (const unsigned lane : EachLane(step.lanes))
+    for (const unsigned lane : EachLane(step.lanes)) {
         step.output(0)[lane] = done * kTicksAnInstruction;
+    }
 }
 
 // A variable's address may be written name+8.
@@ -88,8 +90,9 @@ void decodeMove(Decoding& d) {
 
 // Global and constant addresses, and those of a kernel's parameters, are generic as they are.
 std::uint64_t windowOf(const Decoding& d, Space space) {
-    if (space == Space::kShared)
+    if (space == Space::kShared) {
         return device::kSharedWindow;
+    }
     const bool isLocal =
         space == Space::kLocal || (space == Space::kParam && !d.symbols().isKernel());
     return isLocal ? device::kLocalWindow : 0;
@@ -102,8 +105,9 @@ void decodeConvertAddress(Decoding& d) {
     d.output();
     const bool isRegister = d.peekOperand().value == 0;
     takeAddress(d, isFromGeneric ? 0 - window : window);
-    if (window != 0 && !isFromGeneric && isRegister)
+    if (window != 0 && !isFromGeneric && isRegister) {
         d.instruction.execute = lanewise<intoWindow>;
+    }
 }
 
 void decodeIsSpace(Decoding& d) {

@@ -36,19 +36,23 @@ double decodeHalf(std::uint64_t bits, Format format, bool flushes) {
     }
     double value = std::ldexp(static_cast<double>(significand),
                               std::max(exponent, 1) - format.bias - format.fractionBits);
-    if (magnitude >= format.infinity())
+    if (magnitude >= format.infinity()) {
         value = magnitude == format.infinity() ? HUGE_VAL : NAN;
+    }
     return (bits & kSignBit) != 0 ? -value : value;
 }
 
 std::uint64_t encodeHalf(double value, Format format, Rounding rounding, bool flushes) {
-    if (std::isnan(value))
+    if (std::isnan(value)) {
         return kHalfNaN;
+    }
     const std::uint64_t sign = std::signbit(value) ? kSignBit : 0;
-    if (std::isinf(value))
+    if (std::isinf(value)) {
         return sign | format.infinity();
-    if (value == 0)
+    }
+    if (value == 0) {
         return sign;
+    }
 
     const int exponent = std::max(std::ilogb(value), 1 - format.bias);
     const double significand = std::nearbyint(std::ldexp(value, format.fractionBits - exponent));
@@ -67,18 +71,22 @@ std::uint64_t encodeHalf(double value, Format format, Rounding rounding, bool fl
 }  // namespace
 
 double decodeReal(std::uint64_t bits, Type type, bool flushes) {
-    if (type.bits == 16)
+    if (type.bits == 16) {
         return decodeHalf(bits, formatOf(type), flushes);
-    if (type.bits == 64)
+    }
+    if (type.bits == 64) {
         return fromBits<double>(bits);
+    }
     return flushes ? flushed(fromBits<float>(bits)) : fromBits<float>(bits);
 }
 
 std::uint64_t encodeReal(double value, Type type, Rounding rounding, bool flushes) {
-    if (type.bits == 16)
+    if (type.bits == 16) {
         return encodeHalf(value, formatOf(type), rounding, flushes);
-    if (type.bits == 64)
+    }
+    if (type.bits == 64) {
         return toBits(value);
+    }
     return asResult(flushes ? flushed(static_cast<float>(value)) : static_cast<float>(value));
 }
 
@@ -87,8 +95,9 @@ double stickySum(double a, double b) {
     const double sum = a + b;
     const double bPart = sum - a;
     const double error = (a - (sum - bPart)) + (b - bPart);
-    if (!std::isfinite(sum) || error == 0 || (toBits(sum) & 1U) != 0)
+    if (!std::isfinite(sum) || error == 0 || (toBits(sum) & 1U) != 0) {
         return sum;
+    }
     return std::nextafter(sum, error > 0 ? HUGE_VAL : -HUGE_VAL);
 }
 

@@ -30,8 +30,9 @@ void shuffle(Exchange& exchange) {
         const unsigned source = isInRange ? static_cast<unsigned>(wanted) : lane;
         exchange.sources[lane] = static_cast<std::uint8_t>(source);
         exchange.value[lane] = hasLane(exchange.lanes, source) ? exchange.input(source, 0) : 0;
-        if (isInRange)
+        if (isInRange) {
             exchange.flags |= laneBit(lane);
+        }
     }
 }
 
@@ -41,8 +42,9 @@ void vote(Exchange& exchange) {
     LaneMask ayes = 0;
     for (const unsigned lane : EachLane(exchange.lanes)) {
         const bool isNegated = exchange.instructions[lane]->modifiers.negatesPredicate;
-        if (((exchange.input(lane, 0) & 1U) != 0) != isNegated)
+        if (((exchange.input(lane, 0) & 1U) != 0) != isNegated) {
             ayes |= laneBit(lane);
+        }
     }
     const bool isUnanimous = ayes == exchange.lanes;
     const std::array<LaneMask, 4> outcomes{isUnanimous, ayes != 0, isUnanimous || ayes == 0, ayes};
@@ -55,13 +57,15 @@ void match(Exchange& exchange) {
         LaneMask alike = 0;
         for (const unsigned other : EachLane(exchange.lanes)) {
             const std::uint64_t difference = exchange.input(lane, 0) ^ exchange.input(other, 0);
-            if (extend(difference, modifiers.type) == 0)
+            if (extend(difference, modifiers.type) == 0) {
                 alike |= laneBit(other);
+            }
         }
         const bool areAllAlike = alike == exchange.lanes;
         exchange.value[lane] = modifiers.variant == kAny || areAllAlike ? alike : 0;
-        if (areAllAlike)
+        if (areAllAlike) {
             exchange.flags |= laneBit(lane);
+        }
     }
 }
 
@@ -87,8 +91,9 @@ void meet(const Step& step) {
 }
 
 void activeMask(const Step& step) {
-    for (const unsigned lane : EachLane(step.lanes))
+    for (const unsigned lane : EachLane(step.lanes)) {
         step.output(0)[lane] = step.lanes;
+    }
 }
 
 // Every exchange ends with its mask.

@@ -1,0 +1,162 @@
+// Holds the simulator to a GPU's answers: those in data/hardware, or under `make hardware` those of
+// the GPU that is present, in full.
+#include <algorithm>
+#include <catch2/catch_test_macros.hpp>
+#include <cmath>
+#include <cstdint>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "sim/simulate.h"
+
+namespace {
+
+struct Answer {
+    std::string rule;
+    std::vector<std::uint64_t> values;
+};
+
+const char* freshFolder() {
+    return std::getenv("HARDWARE_ANSWERS");
+}
+
+std::ifstream hardwareFile(const char* name) {
+    return std::ifstream(
+        (freshFolder() != nullptr ? freshFolder() : test::repositoryRoot() / "data/hardware") /
+        name);
+}
+
+// The lines that are no comments, split at their first tab.
+std::vector<std::pair<std::string, std::string>> namedLines(std::istream&& stream) {
+    std::vector<std::pair<std::string, std::string>> lines;
+    for (std::string line; std::getline(stream, line);) {
+        const std::size_t tab = std::min(line.find('\t'), line.size());
+        if (line.rfind('#', 0) != 0) {
+            lines.emplace_back(line.substr(0, tab), line.substr(tab));
+        }
+    }
+    return lines;
+}
+
+std::map<std::string, Answer> readAnswers(std::istream&& stream) {
+    std::map<std::string, Answer> answers;
+    for (const auto& [name, rest] : namedLines(std::move(stream))) {
+        Answer& answer = answers[name];
+        std::istringstream fields(rest.substr(1));
+        std::getline(fields, answer.rule, '\t');
+        for (std::uint64_t value = 0; fields >> std::hex >> value;) {
+            answer.values.push_back(value);
+        }
+    }
+    return answers;
+}
+
+// A rule of probe/probe.h.
+class Rule {
+public:
+    explicit Rule(const std::string& text) {
+        std::istringstream(text) >> format_ >> ulps_ >> absolute_;
+        fractionBits_ = format_ == "f64" ? 52 : format_ == "f32" ? 23 : 10;
+        exponentBits_ = format_ == "f64" ? 11 : format_ == "f32" ? 8 : 5;
+    }
+
+    bool allows(std::uint64_t gpu, std::uint64_t simulated) const {
+        if (gpu == simulated || format_ == "exact") {
+            return gpu == simulated;
+        }
+        const double a = valueOf(gpu);
+        const double b = valueOf(simulated);
+        if (std::isnan(a) || std::isnan(b)) {
+            return std::isnan(a) && std::isnan(b);
+        }
+        const bool haveOneSign = std::signbit(a) == std::signbit(b);
+        const std::uint64_t distance = std::max(gpu, simulated) - std::min(gpu, simulated);
+        return (haveOneSign && distance <= ulps_) || std::abs(a - b) <= absolute_;
+    }
+
+private:
+    double valueOf(std::uint64_t bits) const {
+        const std::uint64_t one = std::uint64_t{1} << fractionBits_;
+        const int highest = (1 << exponentBits_) - 1;
+        const int exponent = static_cast<int>(bits >> fractionBits_) & highest;
+        const std::uint64_t fraction = bits % one;
+        double value = std::ldexp(static_cast<double>(fraction + (exponent > 0 ? one : 0)),
+                                  std::max(exponent, 1) - highest / 2 - fractionBits_);
+        if (exponent == highest) {
+            value = fraction == 0 ? HUGE_VAL : NAN;
+        }
+        return ((bits >> (fractionBits_ + exponentBits_)) & 1U) != 0 ? -value : value;
+    }
+
+    std::string format_;
+    std::uint64_t ulps_ = 0;
+    double absolute_ = 0;
+    int fractionBits_ = 0;
+    int exponentBits_ = 0;
+};
+
+// Empty when they agree.
+std::string differences(const Answer& gpu, const Answer& simulated) {
+    if (gpu.values.size() != simulated.values.size() || gpu.rule != simulated.rule) {
+        return "The probe has changed: run make hardware RECORD=1.";
+    }
+    const Rule rule(simulated.rule);
+    std::ostringstream text;
+    for (std::size_t i = 0, shown = 0; i < gpu.values.size() && shown < 4; ++i) {
+        if (!rule.allows(gpu.values[i], simulated.values[i])) {
+            text << "value " << std::dec << i << std::hex << " is " << gpu.values[i]
+                 << " on the GPU and " << simulated.values[i] << " here\n";
+            ++shown;
+        }
+    }
+    return text.str();
+}
+
+}  // namespace
+
+TEST_CASE("A rule allows its error and no more", "[hardware]") {
+    constexpr std::uint64_t kOne = 0x3f800000;
+    CHECK_FALSE(Rule("exact").allows(kOne, kOne + 1));
+    CHECK(Rule("f32 2 0").allows(kOne, kOne + 2));
+    CHECK_FALSE(Rule("f32 2 0").allows(kOne, kOne + 3));
+    CHECK(Rule("f32 0 1e-6").allows(kOne, kOne + 8));
+    CHECK_FALSE(Rule("f32 0 1e-6").allows(kOne, kOne + 9));
+    CHECK(Rule("f16 0 0").allows(0x7fff, 0xfe00));
+    CHECK_FALSE(Rule("f16 2 0").allows(0x7c01, 0x7c00));
+}
+
+TEST_CASE("Instructions, kernels and calls give what a GPU gives", "[hardware]") {
+    std::vector<std::string> command{test::buildDir() / "hardware/probe"};
+    if (freshFolder() == nullptr) {
+        command.emplace_back("--brief");
+    }
+    const auto simulated = readAnswers(std::istringstream(test::simulate(command).outcome.out));
+    const auto gpu = readAnswers(hardwareFile("answers.txt"));
+    REQUIRE(gpu.size() >= 40);
+    CHECK(simulated.size() == gpu.size());
+    for (const auto& [name, answer] : gpu) {
+        INFO(name);
+        const auto own = simulated.find(name);
+        CHECK((own == simulated.end() ? "no answer" : differences(answer, own->second)) == "");
+    }
+}
+
+TEST_CASE("Sectors and bank conflicts are Nsight Compute's", "[hardware]") {
+    const test::Simulation simulation = test::simulate({test::buildDir() / "hardware/patterns"});
+    const auto names = namedLines(std::istringstream(simulation.outcome.out));
+    const auto gpu = namedLines(hardwareFile("counters.txt"));
+    const nlohmann::json& launches = simulation.report.at("launches");
+    REQUIRE(gpu.size() >= 15);
+    REQUIRE(names.size() == gpu.size());
+    REQUIRE(launches.size() == gpu.size());
+    for (std::size_t i = 0; i < gpu.size(); ++i) {
+        std::string counters;
+        for (const char* field :
+             {"global_load_requests", "global_load_sectors", "global_store_sectors",
+              "shared_load_conflicts", "shared_store_conflicts"}) {
+            counters += (counters.empty() ? "\t" : " ") + launches[i].at(field).dump();
+        }
+        CHECK(names[i].first + counters == gpu[i].first + gpu[i].second);
+    }
+}
