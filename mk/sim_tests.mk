@@ -25,5 +25,5 @@ TEST_PREREQUISITES += $(SIM_RUN) $(SIM_TEST_PROGRAMS) $(HARDWARE_DIR)/probe $(HA
 .PHONY: hardware
 hardware: $(BUILD)/run_tests $(SIM_RUN) $(HARDWARE_DIR)/probe $(HARDWARE_DIR)/patterns ## compare the simulator with this GPU; RECORD=1 keeps its answers
 	$(Q)sh tests/hardware/record.sh $(HARDWARE_DIR) $(NVCC)
-	$(if $(call option,RECORD),$(call step,record,data/hardware)cp $(HARDWARE_DIR)/record/* data/hardware)
+	$(if $(call option,RECORD),$(call step,record,data/hardware)cp $(HARDWARE_DIR)/record/* data/hardware/)
 	$(Q)HARDWARE_ANSWERS=$(HARDWARE_DIR) $(BUILD)/run_tests '[hardware]'

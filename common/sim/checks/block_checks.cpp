@@ -31,6 +31,10 @@ public:
 
     void onRequest(const Step& step, Space space, Access::Kind kind, std::uint32_t size,
                    LaneMask lanes, const Row& addresses) override {
+        // Nsight Compute counts the load of a cp.async, but not its store.
+        if (step.instruction.role == Role::kAsyncCopy && space == Space::kShared) {
+            return;
+        }
         countRequest(space, kind, size, lanes, addresses,
                      countersAt(step.warp.site(step.instruction)));
     }

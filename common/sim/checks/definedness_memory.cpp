@@ -70,7 +70,7 @@ std::optional<Origin> Definedness::originInMemory(const Step& step, const Access
 
 void Definedness::onAccess(const Step& step, const Access& access) {
     const Space space = access.region->space;
-    if (space == Space::kConst || space == Space::kParam) {
+    if (space == Space::kConst || space == Space::kParam || access.region->isReserved) {
         return;
     }
     if (step.instruction.role == Role::kAsyncCopy) {

@@ -82,7 +82,7 @@ void Races::onAccess(const Step& step, const Access& access) {
         viewpoint.horizon.now = Stamp::kUnderWay;
         accessShared(access, viewpoint);
         copies_[warp].underWay.push_back({access, copies_[warp].committed});
-    } else {
+    } else if (!access.region->isReserved) {
         accessShared(access, viewpoint);
     }
     if (!isPlain && instruction.isResultUsed) {

@@ -41,7 +41,9 @@ Allocation& freeable(Runtime& runtime, void* pointer,
         "Free with cudaFree what cudaMalloc gave, with cudaFreeHost what cudaMallocHost "
         "gave, and with free or delete the rest.";
     if (allocation == nullptr) {
-        refuse(cudaErrorInvalidValue, "gets a pointer that CUDA did not allocate.", kPairs);
+        refuse(*kinds.begin() == Allocation::kRegistered ? cudaErrorHostMemoryNotRegistered
+                                                         : cudaErrorInvalidValue,
+               "gets a pointer that CUDA did not allocate.", kPairs);
     }
     if (std::find(kinds.begin(), kinds.end(), allocation->kind) == kinds.end()) {
         refuse(cudaErrorInvalidValue,

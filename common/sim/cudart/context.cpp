@@ -20,6 +20,9 @@ const char* askToolkit(const char* function, cudaError_t error) {
 }
 
 void reset(Runtime& runtime) {
+    // A kernel's fault is for good: as on a GPU, the device cannot be had again.
+    const cudaError_t fault =
+        runtime.unseenFault == cudaSuccess ? cudaSuccess : cudaErrorDevicesUnavailable;
     runtime.flushPrinted();
     runtime.checks.timeline.hostWaitsForAll();
     runtime.hostGuard.open();
@@ -42,7 +45,7 @@ void reset(Runtime& runtime) {
     }
     runtime.events.clear();
     runtime.limits.clear();
-    runtime.fault = runtime.unseenFault = cudaSuccess;
+    runtime.fault = runtime.unseenFault = fault;
 }
 
 }  // namespace

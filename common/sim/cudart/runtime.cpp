@@ -201,19 +201,14 @@ void refuseUnsupported(const std::string& what) {
 
 }  // namespace sim
 
-using sim::Runtime;
-
 extern "C" {
 
 cudaError_t cudaPeekAtLastError() {
-    const std::lock_guard lock(Runtime::get().mutex);
-    return sim::lastError != cudaSuccess ? sim::lastError : Runtime::get().fault;
+    return sim::lastError;
 }
 
 cudaError_t cudaGetLastError() {
-    const cudaError_t error = cudaPeekAtLastError();
-    sim::lastError = cudaSuccess;
-    return error;
+    return std::exchange(sim::lastError, cudaSuccess);
 }
 
 }  // extern "C"

@@ -78,14 +78,16 @@ Accesses::Accesses(const Step& step, const Request& request)
     access_.size = request.size;
     access_.data = request.data;
     access_.instruction = &step.instruction;
+}
 
-    if (request.space != Space::kGeneric) {
-        announce(request.space, request.lanes);
+void Accesses::announce() const {
+    if (request_.space != Space::kGeneric) {
+        announce(request_.space, request_.lanes);
         return;
     }
     LaneMask shared = 0;
     LaneMask global = 0;
-    for (const unsigned lane : EachLane(request.lanes)) {
+    for (const unsigned lane : EachLane(request_.lanes)) {
         if (device::isInWindow(addresses_[lane], device::kSharedWindow)) {
             shared |= laneBit(lane);
         }
@@ -132,6 +134,7 @@ bool Accesses::next() {
         }
         return true;
     }
+    announce();
     return false;
 }
 

@@ -34,6 +34,7 @@ public:
     [[nodiscard]] LaneMask strayLanes() const { return stray_; }
 
 private:
+    void announce() const;
     void announce(Space space, LaneMask lanes) const;
     void locate(std::uint64_t address);
     [[nodiscard]] LaneMask fittingLanes();

@@ -31,7 +31,8 @@ Block::Block(const Launch& launch, Batch& batch)
     for (const Placement& array : program().sharedArrays) {
         const std::uint64_t size = sharedArrays_.empty() ? launch.dynamicSharedBytes : array.size;
         const std::uint64_t address = device::slotAddress(sharedArrays_.size(), array.offset);
-        sharedArrays_.push_back({Space::kShared, address, size, array.offset, array.name});
+        sharedArrays_.push_back(
+            {Space::kShared, address, size, array.offset, array.name, array.isReserved});
     }
     sharedBytes_.resize(sharedArrays_[0].start + sharedArrays_[0].size);
     parameters_ = {Space::kParam, device::kParameterWindow, launch.parameters.size()};

@@ -20,6 +20,7 @@ struct Region {
     std::uint64_t size = 0;
     std::uint64_t start = 0;  // of its bytes, within the storage that it shares with others
     std::string name{};
+    bool isReserved = false;  // for the toolkit, whose use of it is not checked
 
     [[nodiscard]] bool contains(std::uint64_t first, std::uint64_t bytes = 1) const {
         return bytes <= size && first - address <= size - bytes;

@@ -44,6 +44,7 @@ struct Placement {
     std::string name;
     std::uint32_t offset = 0;
     std::uint32_t size = 0;
+    bool isReserved = false;
 };
 
 struct Program {

@@ -32,6 +32,19 @@ CASE("tiles-of-several-warps") {
     out.expectEach([](int i) { return 64 + i % 64 + i / 64; });
 }
 
+__global__ void reverseInTiles(int* out) {
+    __shared__ int staged[128];
+    const auto tile = cg::tiled_partition<64>(cg::this_thread_block());
+    staged[threadIdx.x] = threadIdx.x;
+    tile.sync();
+    out[threadIdx.x] = staged[threadIdx.x ^ 63];
+}
+CASE("sync-of-several-warps") {
+    Buffer<int> out(128);
+    reverseInTiles<<<1, 128>>>(out);
+    out.expectEach([](int i) { return i ^ 63; });
+}
+
 __device__ int sumOfGroup(const cg::thread_group& group, int* scratch, int value) {
     const int rank = group.thread_rank();
     for (int stride = group.size() / 2; stride > 0; stride /= 2) {

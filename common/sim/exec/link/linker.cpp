@@ -99,7 +99,8 @@ std::uint64_t Linker::reservedArray() {
             throw NotSupported{};
         }
         reservedArray_ = program_.sharedArrays.size();
-        program_.sharedArrays.push_back({"of cooperative groups", 0, device::kReservedSharedBytes});
+        program_.sharedArrays.push_back(
+            {"of cooperative groups", 0, device::kReservedSharedBytes, true});
     }
     return reservedArray_;
 }

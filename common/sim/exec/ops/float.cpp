@@ -74,21 +74,34 @@ bool test(const Modifiers& modifiers, T a) {
     return answers[modifiers.variant];
 }
 
-// Adds .ftz and .sat to a float function.
-template <auto kFunction>
+// Adds .ftz and .sat to a float function. kPrecise is the same in double, if there is one.
+template <auto kFunction, auto kPrecise>
 struct Modified;
 
-template <typename... Inputs, float (*kFunction)(Inputs...)>
-struct Modified<kFunction> {
+template <typename... Inputs, float (*kFunction)(Inputs...), auto kPrecise>
+struct Modified<kFunction, kPrecise> {
+    static float flushing(Inputs... inputs) {
+        const float result = kFunction(inputs...);
+        if constexpr (!std::is_null_pointer_v<decltype(kPrecise)>) {
+            // What is normal only by a subnormal's coarser rounding is flushed too.
+            constexpr float kSmallest = std::numeric_limits<float>::min();
+            if (std::abs(result) == kSmallest &&
+                std::abs(static_cast<float>(2 * kPrecise(inputs...))) < 2 * kSmallest) {
+                return std::copysign(0.0F, result);
+            }
+        }
+        return flushed(result);
+    }
+
     static float apply(const Modifiers& modifiers, Inputs... inputs) {
         const float result =
-            modifiers.flushes ? flushed(kFunction(flushed(inputs)...)) : kFunction(inputs...);
+            modifiers.flushes ? flushing(flushed(inputs)...) : kFunction(inputs...);
         return modifiers.saturates ? saturated(result) : result;
     }
 };
 
-template <auto kFunction>
-constexpr Handler kModified = rounded<lanewise<Modified<kFunction>::apply>>;
+template <auto kFunction, auto kPrecise = nullptr>
+constexpr Handler kModified = rounded<lanewise<Modified<kFunction, kPrecise>::apply>>;
 
 // Most of a matrix multiply is this one instruction, and a call of the C library for each lane
 // takes several times as long as the CPU's own.
@@ -134,12 +147,13 @@ void decodeForms(Decoding& d, const Forms& forms) {
 
 template <auto kFloat, auto kDouble>
 void decodeBasic(Decoding& d) {
-    decodeForms(d, {2, 1, kModified<kFloat>, rounded<lanewise<kDouble>>, lanewise<kFloat>});
+    decodeForms(d,
+                {2, 1, kModified<kFloat, kDouble>, rounded<lanewise<kDouble>>, lanewise<kFloat>});
 }
 
 void decodeMultiplyAdd(Decoding& d) {
-    decodeForms(d, {3, 2, kModified<multiplyAdd<float>>, rounded<lanewise<multiplyAdd<double>>>,
-                    fastestMultiplyAdd()});
+    decodeForms(d, {3, 2, kModified<multiplyAdd<float>, multiplyAdd<double>>,
+                    rounded<lanewise<multiplyAdd<double>>>, fastestMultiplyAdd()});
 }
 
 void decodeDivide(Decoding& d) {
