@@ -1,4 +1,4 @@
-// A libFuzzer target for the matrix reader; docs/matrix-files.md has the command.
+// A libFuzzer target for the matrix reader, which `make fuzz` runs.
 // Any text must give a FileError, or factors that conform and that read back once written.
 #include <cstdint>
 #include <cstdlib>

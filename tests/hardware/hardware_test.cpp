@@ -136,9 +136,11 @@ TEST_CASE("Instructions, kernels and calls give what a GPU gives", "[hardware]")
     REQUIRE(gpu.size() >= 40);
     CHECK(simulated.size() == gpu.size());
     for (const auto& [name, answer] : gpu) {
-        INFO(name);
         const auto own = simulated.find(name);
-        CHECK((own == simulated.end() ? "no answer" : differences(answer, own->second)) == "");
+        const std::string wrong =
+            own == simulated.end() ? "no answer" : differences(answer, own->second);
+        INFO(name << "\n" << wrong);
+        CHECK(wrong.empty());
     }
 }
 

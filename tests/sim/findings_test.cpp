@@ -4,7 +4,7 @@
 //
 //     // error: race "tile"     is a finding on that line: severity, kind, words of its message
 //     // related                is the second line of that finding
-#include <algorithm>
+
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
@@ -75,8 +75,7 @@ std::vector<Case> casesIn(const std::string& prefix) {
             }
         }
     }
-    std::stable_sort(cases.begin(), cases.end(),
-                     [](const Case& a, const Case& b) { return a.program < b.program; });
+
     return cases;
 }
 

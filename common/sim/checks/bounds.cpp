@@ -12,7 +12,7 @@ namespace {
 
 bool isHostAddress(std::uint64_t address) {
     const auto page = static_cast<std::uint64_t>(sysconf(_SC_PAGESIZE));
-    return msync(reinterpret_cast<void*>(address / page * page), 1, MS_ASYNC) == 0;
+    return msync(pointerTo(address / page * page), 1, MS_ASYNC) == 0;
 }
 
 void explainNowhere(const StrayAccess& stray, Finding& finding) {

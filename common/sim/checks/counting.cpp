@@ -78,6 +78,15 @@ unsigned passesFor(LaneMask lanes, const Row& addresses) {
     return *std::max_element(visits.begin(), visits.end());
 }
 
+// The usual case, and quick to see: 128 aligned bytes have one word in each bank.
+bool isInOneRow(const Row& addresses) {
+    std::uint64_t differences = 0;
+    for (const std::uint64_t address : addresses) {
+        differences |= address ^ addresses[0];
+    }
+    return differences < kBanks * kBankBytes;
+}
+
 // Whether every lane has the address of its partner `distance` away, or an idle partner.
 bool isInPairs(LaneMask lanes, const Row& addresses, unsigned distance) {
     for (const unsigned lane : EachLane(lanes)) {
@@ -92,6 +101,10 @@ bool isInPairs(LaneMask lanes, const Row& addresses, unsigned distance) {
 // quarter. Twice as many lanes go together when they load in pairs.
 void countShared(Access::Kind kind, std::uint32_t size, LaneMask lanes, const Row& addresses,
                  SharedTraffic& traffic) {
+    ++traffic.requests;
+    if (isInOneRow(addresses)) {
+        return;
+    }
     unsigned together = std::min<unsigned>(kWarpSize, kBanks * kBankBytes / size);
     if (size > kBankBytes && kind == Access::kRead &&
         (isInPairs(lanes, addresses, 1) || isInPairs(lanes, addresses, 2))) {
@@ -101,7 +114,6 @@ void countShared(Access::Kind kind, std::uint32_t size, LaneMask lanes, const Ro
     for (unsigned first = 0; first < kWarpSize; first += together) {
         conflicts += passesFor(lanes & (firstLanes(together) << first), addresses) - 1;
     }
-    ++traffic.requests;
     traffic.conflicts += conflicts;
     if (traffic.stride == 0 && conflicts > 0) {
         traffic.stride = strideOf(size, lanes, addresses);

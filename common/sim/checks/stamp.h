@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
-#include <new>
 
 namespace sim {
 
@@ -45,6 +44,9 @@ struct Readers {
     Accessor second;  // of the same block
 };
 
+// For std::free. Throws std::bad_alloc.
+void* allocateZeros(std::size_t bytes);
+
 // An array of zeros that takes no memory until it is touched.
 template <typename T>
 class LazyArray {
@@ -55,10 +57,7 @@ public:
     [[nodiscard]] T* get() const { return items_.get(); }
     T* need() {
         if (!items_) {
-            items_.reset(static_cast<T*>(std::calloc(size_ + 1, sizeof(T))));
-        }
-        if (!items_) {
-            throw std::bad_alloc();
+            items_.reset(static_cast<T*>(allocateZeros((size_ + 1) * sizeof(T))));
         }
         return items_.get();
     }

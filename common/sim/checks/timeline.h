@@ -40,9 +40,9 @@ public:
     void destroyStream(StreamId stream);
 
     // Makes it the present operation. Null when the serials have run out.
-    const Operation* issue(Operation operation, StreamId stream);
+    const Operation* issue(Operation operation, StreamId id);
     // What an event recorded now stands for.
-    Clock record(StreamId stream);
+    Clock record(StreamId id);
     void makeWait(StreamId stream, const Clock& clock);
     void hostWaits(const Clock& clock);
     void hostWaitsForAll();

@@ -10,8 +10,8 @@ namespace sim {
 namespace {
 
 void allocate(Runtime& runtime, void** pointer, Allocation::Kind kind, std::size_t size) {
-    if (runtime.memory.near(addressOf(pointer)) != nullptr &&
-        !runtime.memory.near(addressOf(pointer))->isHostVisible()) {
+    const Allocation* home = runtime.memory.near(addressOf(static_cast<void*>(pointer)));
+    if (home != nullptr && !home->isHostVisible()) {
         refuse(cudaErrorInvalidValue, "is told to put its result in device memory.",
                "Pass the address of a host variable, with &.");
     }
@@ -27,7 +27,7 @@ void allocate(Runtime& runtime, void** pointer, Allocation::Kind kind, std::size
                  concat("asks for ", std::to_string(size), " bytes, and the simulated device has ",
                         device::kMemoryBytes - runtime.memory.bytesInUse(), " free."),
                  "Check the size for overflow, or try a smaller input.");
-        throw cudaErrorMemoryAllocation;
+        fail(cudaErrorMemoryAllocation);
     }
     allocation->allocatedAt = CallStack::here();
     *pointer = pointerTo(allocation->address);

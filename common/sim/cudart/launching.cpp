@@ -179,11 +179,11 @@ Allocation& makeGridBarrier(Runtime& runtime, const Launch& launch) {
                         " blocks at once, and the simulated device holds ", room, "."),
                  "Size the grid with cudaOccupancyMaxActiveBlocksPerMultiprocessor, so that it "
                  "fits any device.");
-        throw cudaErrorCooperativeLaunchTooLarge;
+        fail(cudaErrorCooperativeLaunchTooLarge);
     }
     Allocation* barrier = runtime.memory.allocate(Allocation::kVariable, 2 * sizeof(std::uint32_t));
     if (barrier == nullptr) {
-        throw cudaErrorMemoryAllocation;
+        fail(cudaErrorMemoryAllocation);
     }
     std::memset(barrier->bytes.get(), 0, barrier->size);
     barrier->name = "behind grid.sync()";

@@ -196,7 +196,7 @@ void refuseUnsupported(const std::string& what) {
     complain(Kind::kUnsupported, Severity::kWarning,
              what + " That is its limit, and no fault of this program.",
              "Run the program on a GPU.");
-    throw cudaErrorNotSupported;
+    fail(cudaErrorNotSupported);
 }
 
 }  // namespace sim

@@ -102,6 +102,9 @@ cudaError_t query(const char* name, const std::function<void(Runtime&)>& body);
 
 // Reports a finding at the line of the present call. `what` follows the function's name.
 void complain(Kind kind, Severity severity, const std::string& what, const std::string& advice);
+[[noreturn]] inline void fail(cudaError_t code) {
+    throw code;
+}
 // Complains, and fails the call.
 [[noreturn]] void refuse(cudaError_t code, const std::string& what, const std::string& advice,
                          Kind kind = Kind::kApiMisuse);
@@ -116,13 +119,6 @@ T& result(T* pointer) {
                "Pass the address of a variable, with &.");
     }
     return *pointer;
-}
-
-inline std::uint64_t addressOf(const void* pointer) {
-    return reinterpret_cast<std::uintptr_t>(pointer);
-}
-inline void* pointerTo(std::uint64_t address) {
-    return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
 }
 
 }  // namespace sim

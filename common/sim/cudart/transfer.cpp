@@ -92,7 +92,7 @@ void checkDirection(cudaMemcpyKind direction, const Rectangle& to, const Rectang
         "The destination comes first: check the order of the two pointers, and the direction.");
     // A GPU's driver finds out for itself that a pointer is the device's, and goes ahead.
     if (hasHostForDevice) {
-        throw cudaErrorInvalidValue;
+        fail(cudaErrorInvalidValue);
     }
 }
 

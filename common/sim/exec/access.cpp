@@ -198,11 +198,9 @@ void Accesses::reject(std::uint64_t address) {
         stray.cause = StrayAccess::kReadOnly;
     }
     step_.warp.block().observer().onStrayAccess(step_, stray);
-    if (stray.cause == StrayAccess::kMisaligned) {
-        throw Fault::kMisalignedAddress;
-    }
-    if (stray.cause == StrayAccess::kNowhere || stray.cause == StrayAccess::kReadOnly) {
-        throw Fault::kIllegalAddress;
+    if (stray.cause != StrayAccess::kOutside && stray.cause != StrayAccess::kFreed) {
+        throw stray.cause == StrayAccess::kMisaligned ? Fault::kMisalignedAddress
+                                                      : Fault::kIllegalAddress;
     }
     pending_ &= ~laneBit(stray.lane);
     stray_ |= laneBit(stray.lane);

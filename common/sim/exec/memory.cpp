@@ -64,7 +64,7 @@ Allocation* DeviceMemory::allocate(Allocation::Kind kind, std::uint64_t size) {
 
     decltype(Allocation::bytes) bytes;
     if (kind >= Allocation::kManaged) {
-        void* mapped = mmap(reinterpret_cast<void*>(address), size, PROT_READ | PROT_WRITE,
+        void* mapped = mmap(pointerTo(address), size, PROT_READ | PROT_WRITE,
                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
         if (mapped == MAP_FAILED) {
             return nullptr;
@@ -86,8 +86,7 @@ Allocation* DeviceMemory::allocate(Allocation::Kind kind, std::uint64_t size) {
 }
 
 Allocation& DeviceMemory::adopt(void* host, std::uint64_t size) {
-    Allocation& allocation =
-        insert(Allocation::kRegistered, reinterpret_cast<std::uintptr_t>(host), size);
+    Allocation& allocation = insert(Allocation::kRegistered, addressOf(host), size);
     allocation.bytes = {static_cast<std::byte*>(host), [](std::byte*) {}};
     return allocation;
 }

@@ -13,6 +13,14 @@
 
 namespace sim {
 
+inline std::uint64_t addressOf(const void* pointer) {
+    return reinterpret_cast<std::uintptr_t>(pointer);
+}
+
+inline void* pointerTo(std::uint64_t address) {
+    return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
 // What an access must stay within: an allocation, a shared array or a frame's local variables.
 struct Region {
     Space space = Space::kGlobal;

@@ -53,7 +53,8 @@ std::optional<Operand> digitsOf(Operand::Kind kind, std::string_view digits, int
     Operand operand;
     operand.kind = kind;
     const char* end = digits.data() + digits.size();
-    const auto [stop, error] = std::from_chars(digits.data(), end, operand.value, base);
+    const auto [stop, error] =
+        std::from_chars(digits.data(), digits.data() + digits.size(), operand.value, base);
     if (error != std::errc() || stop != end) {
         return std::nullopt;
     }
@@ -84,7 +85,7 @@ std::optional<Operand> literalOf(std::string_view text) {
     }
     double real = 0;
     const char* end = text.data() + text.size();
-    if (std::from_chars(text.data(), end, real).ptr != end) {
+    if (std::from_chars(text.data(), text.data() + text.size(), real).ptr != end) {
         return std::nullopt;
     }
     Operand operand;

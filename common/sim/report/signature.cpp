@@ -37,7 +37,10 @@ std::vector<std::string> parameterNames(const SourceLine& line, const std::strin
     for (std::size_t i = 1; i < code.size(); ++i) {
         const char c = code[i];
         if (isInName(c) && depth == 0 && !isInDefault) {
-            word = isInName(code[i - 1]) ? word + c : std::string(1, c);
+            if (!isInName(code[i - 1])) {
+                word.clear();
+            }
+            word += c;
         } else if (!isInList) {
             isInList = c == '(' && word == kernel;
         } else if (depth == 0 && (c == ',' || c == ')')) {

@@ -37,6 +37,7 @@ SourceLine firstUserLine(const std::string& addresses) {
     const std::string command =
         concat("addr2line -i -e /proc/", getpid(), "/exe", addresses, " 2>/dev/null");
     const auto close = [](FILE* file) { pclose(file); };
+    // NOLINTNEXTLINE(bugprone-command-processor): the command holds only our own numbers.
     const std::unique_ptr<FILE, decltype(close)> output(popen(command.c_str(), "re"), close);
     std::array<char, 4096> buffer{};
     while (output && std::fgets(buffer.data(), buffer.size(), output.get()) != nullptr) {

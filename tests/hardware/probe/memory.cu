@@ -137,8 +137,8 @@ PROBE_KERNEL(integerAtomics, kIntegers, kExact) {
     auto* narrow = reinterpret_cast<unsigned*>(wide + 4);
     atomicAdd(&wide[0], in[3 * self()]);
     atomicMax(&wide[1], in[3 * self() + 2] >> 3);
-    atomicMin(reinterpret_cast<long long*>(&wide[2]),
-              static_cast<long long>(in[3 * self() + 1] * 3));
+    const Word tripled = in[3 * self() + 1] * 3;
+    atomicMin(reinterpret_cast<long long*>(&wide[2]), static_cast<long long>(tripled));
     atomicXor(&wide[3], in[3 * self()]);
     atomicSub(&narrow[0], own(in));
     atomicMin(reinterpret_cast<int*>(&narrow[1]), static_cast<int>(own(in) * 5));

@@ -1,6 +1,7 @@
 // Three idioms read, with an ordinary or volatile load, what other threads are changing, and are
 // right to. Such a load counts as atomic, so that it is no race.
 #include <algorithm>
+#include <numeric>
 #include <set>
 
 #include "sim/exec/link/linker.h"
@@ -89,10 +90,8 @@ void markFlags(Function& function, const Loop& loop) {
 
 // old = *p; do { ... old = atomicCAS(p, old, ...); }: the first guess, which the swap verifies.
 void markGuesses(Function& function, const Instruction& swap) {
-    std::vector<std::uint32_t> everywhere;
-    for (std::uint32_t pc = 0; pc < function.code.size(); ++pc) {
-        everywhere.push_back(pc);
-    }
+    std::vector<std::uint32_t> everywhere(function.code.size());
+    std::iota(everywhere.begin(), everywhere.end(), 0);
     traceBack(
         function, everywhere, swap.inputs[1],
         [](const Instruction& instruction) { return instruction.role == Role::kMove; },

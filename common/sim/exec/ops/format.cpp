@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <string_view>
 
+#include "sim/exec/memory.h"
 #include "sim/exec/ops/lanewise.h"
 
 namespace sim {
@@ -34,7 +35,7 @@ std::string convert(std::string flags, std::string_view size, char type,
         return formatOne(flags + type, fromBits<double>(arguments.next(8)));
     }
     if (type == 'p') {
-        return formatOne(flags + type, reinterpret_cast<void*>(arguments.next(8)));
+        return formatOne(flags + type, pointerTo(arguments.next(8)));
     }
     if (type == 's') {
         const std::uint64_t address = arguments.next(8);
