@@ -11,6 +11,7 @@ include mk/packages.mk            # libraries and tools that are fetched when mi
 include mk/compile.mk             # objects, the course's library, linking
 include mk/sim.mk                 # the simulator, make sim
 include mk/labs.mk                # make lab0, make lab1, ...
+include mk/grade.mk               # make grade
 include mk/bench.mk               # make bench
 include mk/sim_tests.mk           # make hardware
 include mk/stress.mk              # make bench-sim, sanitize, fuzz

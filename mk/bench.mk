@@ -1,10 +1,6 @@
 # make bench: a program for each lab that has a bench.cpp. It loads the submissions, each built as a
 # shared library, and writes $(BENCH_DIR)/lab<N>.json, from which lab<N>.png is drawn.
 
-override LAB := $(call option,LAB)
-override JSON := $(call option,JSON)
-unexport LAB JSON
-
 BENCH_DIR := $(BUILD)/bench
 BENCH_LABS := $(foreach lab,$(LABS),$(if $(wildcard $(call lab_folder,$(lab))/bench.cpp),$(lab)))
 BENCH_LABS := $(strip $(BENCH_LABS))

@@ -1,5 +1,5 @@
-# Finds the labs by their folders, and checks the options that choose a submission. This comes
-# before the toolchain, so that a slip on the command line is refused before anything is fetched.
+# Finds the labs by their folders, and checks the options that several commands share. This
+# comes before the toolchain, so that a slip on the command line is refused before any fetch.
 #
 #   LABS                        lab0 lab1 ...
 #   $(call lab_folder,lab3)     labs/lab3_matrix_multiply
@@ -43,5 +43,20 @@ override SRC := $(HOME)$(shell printf '%s' $(call quote,$(SRC)) | cut -c 2-)
 endif
 ifeq ($(shell test -f $(call quote,$(SRC)) && test -r $(call quote,$(SRC)) && echo found),)
 $(error SRC=$(SRC) is not a file that can be read. Give its path in full, or from $(CURDIR))
+endif
+endif
+
+override LAB := $(call option,LAB)
+override JSON := $(call option,JSON)
+unexport LAB JSON
+
+ifneq ($(filter-out $(LABS),$(if $(LAB),lab$(LAB))),)
+$(error LAB=$(LAB) names no lab. Try one of: $(LABS:lab%=%))
+endif
+
+# A report replaces only an earlier report, so that a slip cannot cost anyone their work.
+ifneq ($(JSON),)
+ifneq ($(shell file=$(call quote,$(JSON)); test -f "$$file" && head -c 1 -- "$$file" | tr -c '{' x | tr -d '{'),)
+$(error JSON=$(JSON) would overwrite a file that is no report. Give another name)
 endif
 endif

@@ -24,6 +24,9 @@ CATCH2_LDFLAGS = $(shell ls $(TOOLS)/catch2/lib/libCatch2.a 2>/dev/null || echo 
 # need-json
 JSON_CPPFLAGS := -isystem $(TOOLS)/json/include
 
+# need-fmt
+FMT_CPPFLAGS := -isystem $(TOOLS)/fmt/include -DFMT_HEADER_ONLY
+
 # need-cublas. Its headers come last, so that the toolkit's own win over the copies beside them.
 .PHONY: need-cublas
 need-cublas: need-cublas$(or $(CUDA_MAJOR),13)

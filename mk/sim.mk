@@ -49,8 +49,6 @@ $(SIM_DIR)/program.o: FORCE
 $(SIM_DIR)/program: $(SIM_DIR)/program.o
 	$(call link)
 
-SIM_JSON := $(call option,JSON)
-
 .PHONY: sim
 sim: $(SIM_DIR)/program $(SIM_RUN) ## run SRC=file.cu on the simulator; takes ARGS= and JSON=file
-	$(Q)$(SIM_RUN) $(if $(SIM_JSON),--json $(call quote,$(SIM_JSON))) $< $(call option,ARGS)
+	$(Q)$(SIM_RUN) $(if $(JSON),--json $(call quote,$(JSON))) $< $(call option,ARGS)

@@ -40,6 +40,10 @@ public:
     }
 
     void onAccess(const Step& step, const Access& access) override {
+        if (access.kind != Access::kRead && access.region->space == Space::kGlobal &&
+            access.allocation().isInput) {
+            reportWrittenInput(step, access);
+        }
         definedness_.onAccess(step, access);
         races_.onAccess(step, access);
     }

@@ -97,6 +97,23 @@ void explain(const Step& step, const StrayAccess& stray, Finding& finding) {
 
 }  // namespace
 
+void reportWrittenInput(const Step& step, const Access& access) {
+    const Block& block = step.warp.block();
+    const std::uint32_t site = step.warp.site(step.instruction);
+    block.results().findings.add(
+        {Kind::kInputModified, site}, countLanes(access.lanes), [&](Finding& finding) {
+            const unsigned lane = firstLane(access.lanes);
+            finding.where = block.program().sites[site];
+            finding.what = concat(
+                capitalized(block.nameThread(step.warp.thread(lane))), " ", verbOf(access.kind),
+                " ",
+                describePlace(*access.region, static_cast<std::int64_t>(access.offsets[lane]),
+                              step.instruction.modifiers.type.bytes()),
+                ", an input that must stay unchanged.");
+            finding.advice = "Keep what you work out in variables, or in a buffer of your own.";
+        });
+}
+
 void reportStrayAccess(const Step& step, const StrayAccess& stray) {
     const Block& block = step.warp.block();
     const std::uint32_t site = step.warp.site(step.instruction);

@@ -1,4 +1,4 @@
-// Explains accesses that miss their memory.
+// Explains accesses that miss their memory, or that write what they must not.
 #pragma once
 
 #include "sim/exec/observer.h"
@@ -6,5 +6,6 @@
 namespace sim {
 
 void reportStrayAccess(const Step& step, const StrayAccess& stray);
+void reportWrittenInput(const Step& step, const Access& access);
 
 }  // namespace sim

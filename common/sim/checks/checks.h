@@ -30,6 +30,8 @@ public:
     std::optional<Finding> onCopy(const Operation& operation, const Rectangle& destination,
                                   const Rectangle& source);
     void onFree(const Allocation& allocation);
+    // From now on it counts as never written.
+    void forgetValues(const Allocation& allocation) { shadows_.forget(allocation); }
 
     // The host itself touches memory that the device can reach too.
     std::optional<Finding> onHostAccess(const Allocation& allocation, std::uint64_t offset,

@@ -33,6 +33,9 @@ std::string describeAllocation(const Allocation& allocation) {
         allocation.kind == Allocation::kManagedVariable) {
         return "the variable " + allocation.name;
     }
+    if (!allocation.name.empty()) {
+        return "the buffer " + allocation.name;
+    }
     const SourceLine line = allocation.allocatedAt.userLine();
     const std::string name =
         allocation.passedAs.empty() ? variableAllocatedBy(line.text()) : allocation.passedAs;

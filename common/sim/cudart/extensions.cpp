@@ -14,6 +14,21 @@ void labSimFinish(int* errors, int* unsupported) {
     });
 }
 
+// Names a buffer of the grader's. An input must not be written, and an output has no value yet.
+void labSimMarkBuffer(const void* pointer, const char* name, int isInput) {
+    sim::query(__func__, [&](Runtime& runtime) {
+        sim::Allocation* allocation = runtime.memory.containing(sim::addressOf(pointer));
+        if (allocation == nullptr) {
+            return;
+        }
+        allocation->name = name;
+        allocation->isInput = isInput != 0;
+        if (!allocation->isInput) {
+            runtime.checks.forgetValues(*allocation);
+        }
+    });
+}
+
 // The build points every function of the toolkit's library that is not defined here at this one.
 cudaError_t simMissingFunction(const char* name) {
     return sim::query(

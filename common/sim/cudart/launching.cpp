@@ -265,7 +265,11 @@ cudaError_t launchKernel(const void* standIn, const Configuration& configuration
         {
             const BufferNames names(launch);
             Progress progress(name, launch.grid.count());
-            launch.showProgress = [&progress](std::uint64_t done) { progress.show(done); };
+            launch.showProgress = [&](std::uint64_t done) {
+                if (!runtime.reporter.isSilent()) {
+                    progress.show(done);
+                }
+            };
             results = runtime.checks.run(launch, operation);
         }
         if (barrier != nullptr) {

@@ -11,6 +11,9 @@ namespace sim::channel {
 // Holds the number of the pipe's file descriptor. Without it, nothing is sent.
 inline constexpr const char* kVariable = "LAB_SIM_REPORT_FD";
 
+// When this is 1, nothing is printed, and there is one launch record a kernel, at the end.
+inline constexpr const char* kSummaryVariable = "LAB_SIM_SUMMARY";
+
 inline constexpr const char* kStart = "start";
 inline constexpr const char* kError = "error";
 inline constexpr const char* kWarning = "warning";

@@ -14,6 +14,8 @@ const char* nameOf(Kind kind) {
             return "out-of-bounds";
         case Kind::kMisaligned:
             return "misaligned";
+        case Kind::kInputModified:
+            return "input-modified";
         case Kind::kBarrierDivergence:
             return "barrier-divergence";
         case Kind::kInvalidShuffle:

@@ -19,6 +19,7 @@ enum class Kind : std::uint8_t {
     kApiMisuse,
     kOutOfBounds,
     kMisaligned,
+    kInputModified,
     kBarrierDivergence,
     kInvalidShuffle,
     kRace,

@@ -120,7 +120,7 @@ void print(const Finding& finding) {
                 wrapped(whatHappened(finding)), wrapped(finding.advice)));
 }
 
-Reporter::Reporter() : owner_(getpid()) {
+Reporter::Reporter() : owner_(getpid()), isSummary_(environment(channel::kSummaryVariable) == "1") {
     const std::string descriptor = environment(channel::kVariable);
     if (descriptor.empty()) {
         return;
@@ -162,15 +162,21 @@ void Reporter::report(const Finding& finding) {
         ++unsupported_;
     }
     send(word, channel::toJson(finding));
-    print(finding);
+    if (!isSummary_) {
+        print(finding);
+    }
 }
 
 void Reporter::report(const Profile& launch, const std::vector<std::uint32_t>& grid,
                       const std::vector<std::uint32_t>& block) {
     profiles_[launch.kernel] += launch;
-    if (channel_ < 0) {
-        return;
+    if (channel_ >= 0 && !isSummary_) {
+        send(launch, grid, block);
     }
+}
+
+void Reporter::send(const Profile& launch, const std::vector<std::uint32_t>& grid,
+                    const std::vector<std::uint32_t>& block) const {
     std::vector<std::string> lines;
     for (const auto& [line, counters] : launch.lines) {
         JsonObject object = placed(line);
@@ -190,6 +196,10 @@ void Reporter::report(const Profile& launch, const std::vector<std::uint32_t>& g
 
 void Reporter::summarize() {
     for (const auto& [kernel, profile] : std::exchange(profiles_, {})) {
+        if (isSummary_) {
+            send(profile, {}, {});
+            continue;
+        }
         if (environment("LAB_SIM_COUNTERS") == "1") {
             show(profile.table());
         }

@@ -30,14 +30,18 @@ public:
     void summarize();
     void close();
 
+    [[nodiscard]] bool isSilent() const { return isSummary_; }
     [[nodiscard]] int errors() const { return errors_; }
     [[nodiscard]] int unsupported() const { return unsupported_; }
 
 private:
     void send(const char* word, const std::string& json) const;
+    void send(const Profile& launch, const std::vector<std::uint32_t>& grid,
+              const std::vector<std::uint32_t>& block) const;
 
     int channel_ = -1;
     int owner_ = 0;  // A forked child has the same pipe, and must not end the report.
+    bool isSummary_ = false;
     int errors_ = 0;
     int unsupported_ = 0;
     std::set<std::tuple<Kind, Severity, SourceLine, std::string>> shown_;

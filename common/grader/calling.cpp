@@ -1,0 +1,160 @@
+#include "grader/calling.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <list>
+
+#include "grader/finding.h"
+#include "io/descriptor.h"
+#include "sim/report/channel.h"
+
+namespace grader {
+namespace {
+
+// Enough for one thread to do the whole of a case by itself, in a clumsy way.
+constexpr std::uint64_t kBaseInstructions = 2'000'000;
+constexpr std::uint64_t kInstructionsATerm = 200;
+// Lab 2 launched once a vector needs most of this, on the simulator.
+constexpr double kTermsPerBaseTime = 200'000;
+
+// It lives in memory, so nothing is left to clear up.
+class CallFile {
+public:
+    CallFile(const Problem& problem, bool hasDeviceGuards)
+        : file_(memfd_create("call", MFD_CLOEXEC)) {
+        const std::vector<Shape> whole = problem.lab.shapes(problem.of.sizes);
+        const std::vector<Shape> given = problem.lab.shapes(problem.sizes);
+        std::copy(problem.of.sizes.begin(), problem.of.sizes.end(), request_.sizes.begin());
+        request_.isOnHost = problem.of.call == Call::kHost;
+        request_.hasDeviceGuards = hasDeviceGuards;
+        request_.bufferCount = static_cast<std::uint32_t>(whole.size());
+        for (std::size_t i = 0; i < whole.size(); ++i) {
+            Request::Buffer& buffer = request_.buffers.at(i);
+            buffer = {{}, whole[i].length(), given[i].length()};
+            problem.lab.bufferNames[i].copy(buffer.name.data(), buffer.name.size() - 1);
+        }
+        const Reply none{};
+        append(&request_, sizeof request_);
+        append(&none, sizeof none);
+        for (const std::vector<float>& input : problem.inputs) {
+            append(input.data(), input.size() * sizeof(float));
+        }
+        const std::vector<float> output(problem.gold.size(), problem.poison);
+        append(output.data(), output.size() * sizeof(float));
+    }
+
+    [[nodiscard]] int descriptor() const { return file_.get(); }
+    [[nodiscard]] std::string path() const { return fmt::format("/proc/self/fd/{}", descriptor()); }
+
+    // Nothing in the file is trusted: the lengths are the grader's own.
+    [[nodiscard]] Answer answer() const {
+        off_t offset = sizeof(Request);
+        bool isWhole = true;
+        const auto take = [&](void* into, std::size_t bytes) {
+            isWhole = pread(descriptor(), into, bytes, offset) == ssize_t(bytes) && isWhole;
+            offset += static_cast<off_t>(bytes);
+        };
+        Answer answer;
+        take(&answer.reply, sizeof answer.reply);
+        for (std::size_t i = 0; i < request_.bufferCount; ++i) {
+            std::vector<float>& values = answer.buffers.emplace_back(request_.buffers[i].given);
+            take(values.data(), values.size() * sizeof(float));
+        }
+        answer.reply.text.back() = '\0';
+        if (!isWhole || answer.reply.state > Reply::kNoRoom) {
+            answer.reply = {};
+        }
+        return answer;
+    }
+
+private:
+    void append(const void* bytes, std::size_t size) const {
+        if (write(descriptor(), bytes, size) != static_cast<ssize_t>(size)) {
+            throw Refusal(fmt::format("Could not store a case: {}.", std::strerror(errno)));
+        }
+    }
+
+    course::Descriptor file_;
+    Request request_{};
+};
+
+std::list<CallFile> callFilesFor(const Session& session, const std::vector<Problem>& problems) {
+    std::list<CallFile> files;
+    for (const Problem& problem : problems) {
+        files.emplace_back(problem, session.device == Device::kGpu && session.under.empty());
+    }
+    return files;
+}
+
+std::string libraryPathOf(const Session& session) {
+    const char* others = std::getenv("LD_LIBRARY_PATH");
+    return session.simulator.string() +
+           (others != nullptr && *others != '\0' ? ":" + std::string(others) : "");
+}
+
+}  // namespace
+
+Run callSubmission(const Session& session, const std::vector<Problem>& problems) {
+    const std::list<CallFile> files = callFilesFor(session, problems);
+    ChildOptions options{session.under};
+    options.command.push_back(session.runner);
+    for (const CallFile& file : files) {
+        options.command.push_back(file.path());
+        options.descriptors.push_back(file.descriptor());
+    }
+    std::uint64_t work = 0;
+    for (const Problem& problem : problems) {
+        work += workOf(problem.lab, problem.sizes);
+    }
+    options.seconds = session.seconds * (1 + static_cast<double>(work) / kTermsPerBaseTime);
+    options.isUnwanted = session.isUnwanted;
+    if (session.device == Device::kSimulator) {
+        options.hasChannel = true;
+        options.environment = {
+            {"LD_LIBRARY_PATH", libraryPathOf(session)},
+            {sim::channel::kSummaryVariable, "1"},
+            {"LAB_SIM_THREADS", "1"},  // Cases run side by side instead.
+            {"LAB_SIM_BUDGET", std::to_string(kBaseInstructions + kInstructionsATerm * work)}};
+    }
+
+    Run run{{}, runChild(options)};
+    for (const CallFile& file : files) {
+        run.answers.push_back(file.answer());
+    }
+    return run;
+}
+
+void callUnder(const Session& session, const std::vector<Problem>& problems) {
+    const std::string& command = session.under.at(0);
+    const std::list<CallFile> files = callFilesFor(session, problems);
+    setenv("LAB_RUNNER", session.runner.c_str(), 1);
+    std::string line = command + " \"$LAB_RUNNER\"";
+    for (const CallFile& file : files) {
+        fcntl(file.descriptor(), F_SETFD, 0);
+        line += " " + file.path();
+    }
+    if (session.device == Device::kSimulator) {
+        setenv("LD_LIBRARY_PATH", libraryPathOf(session).c_str(), 1);
+    }
+    std::fflush(stdout);
+    if (std::system(line.c_str()) != 0) {  // NOLINT(bugprone-command-processor): the user's own
+        throw Refusal(fmt::format("{} ended with an error.", command));
+    }
+}
+
+std::vector<Problem> problemsOf(const Lab& lab, const Case& of, std::uint64_t seed) {
+    std::vector<Problem> problems;
+    if (of.call == Call::kAgain) {
+        problems.emplace_back(lab, Case{Sizes(of.sizes.size(), 1)}, seed);
+        problems.emplace_back(lab, of, seed, 1);
+    }
+    problems.emplace_back(lab, of, seed);
+    return problems;
+}
+
+}  // namespace grader

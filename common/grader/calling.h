@@ -1,0 +1,45 @@
+// Has the runner call the submission, and collects what became of each call.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "grader/child.h"
+#include "grader/problem.h"
+#include "grader/runner/call_file.h"
+
+namespace grader {
+
+enum class Device : std::uint8_t { kSimulator, kGpu };
+
+struct Session {
+    std::string runner;
+    Device device = Device::kSimulator;
+    std::filesystem::path simulator;   // its folder
+    double seconds = 0;                // for the smallest case
+    std::vector<std::string> under{};  // a tool that starts the runner
+    std::function<bool()> isUnwanted = [] { return false; };
+};
+
+struct Answer {
+    Reply reply{};
+    Inputs buffers;  // the inputs as the call left them, and then the output
+};
+
+struct Run {
+    std::vector<Answer> answers;  // one for each problem
+    Child child;
+};
+
+// All the calls are made in one process.
+Run callSubmission(const Session& session, const std::vector<Problem>& problems);
+
+// The same at the user's terminal, with no limits, and session.under read as a shell command.
+void callUnder(const Session& session, const std::vector<Problem>& problems);
+
+// The calls that make up a case. The last is the one that is judged.
+std::vector<Problem> problemsOf(const Lab& lab, const Case& of, std::uint64_t seed);
+
+}  // namespace grader

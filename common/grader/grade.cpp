@@ -1,0 +1,223 @@
+#include "grader/grade.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <set>
+
+#include "grader/diagnosis.h"
+#include "grader/scoring.h"
+#include "grader/submission.h"
+#include "grader/trial.h"
+#include "runtime/todos.h"
+
+namespace grader {
+namespace {
+
+// Smallest first.
+std::vector<Case> casesOf(const Assignment& assignment) {
+    const Lab& lab = assignment.lab;
+    std::multimap<std::uint64_t, Case> bySize;
+    for (const Rubric::Entry& entry : assignment.rubric.entries) {
+        for (const Case& each : entry.part.cases) {
+            bySize.emplace(workOf(lab, each.sizes), each);
+        }
+    }
+    std::vector<Case> cases;
+    std::vector<std::string> names;
+    for (const auto& [work, each] : bySize) {
+        names.push_back(each.name());
+        if (assignment.onlyCase.empty() || assignment.onlyCase == each.name()) {
+            cases.push_back(each);
+        }
+    }
+    for (const Case& each : lab.overflows) {
+        names.push_back(each.name());
+        if (assignment.onlyCase == each.name()) {
+            cases.push_back(each);
+        }
+    }
+    if (cases.empty()) {
+        throw Refusal(fmt::format("Lab {} has no case {}. Try one of: {}.", lab.number,
+                                  assignment.onlyCase, fmt::join(names, " ")));
+    }
+    return cases;
+}
+
+Session sessionFor(const Submission& submission, const Assignment& assignment,
+                   const Machine& machine) {
+    return {submission.runner(), machine.device, machine.tools.parent_path() / "sim",
+            assignment.rubric.seconds};
+}
+
+// Where no value at all is written, an open TODO or the lack of any launch says more.
+void noteUnimplemented(const Submission& submission, const Lab& lab, Verdict& verdict) {
+    if (verdict.state == Verdict::kAbsent) {
+        verdict.add({"not-implemented",
+                     fmt::format("The file has no {} as the header declares it. It can pass "
+                                 "without one, and forgoes that part's points.",
+                                 lab.hostFunction),
+                     0, false});
+        return;
+    }
+    const std::vector<course::Todo> open = course::findOpenTodos(submission.text());
+    const bool hasLaunched = !verdict.simulation.lines.empty();
+    if (!verdict.isNothingWritten || (hasLaunched && open.empty()) ||
+        !verdict.simulation.isComplete || hasError(verdict.simulation.findings)) {
+        return;
+    }
+    verdict.findings.clear();
+    verdict.details.clear();
+    if (open.empty()) {
+        verdict.add(
+            {"not-implemented",
+             fmt::format("{} launches no kernel, and writes no answer.",
+                         verdict.of.call == Call::kHost ? lab.hostFunction : lab.launchFunction)});
+    } else {
+        verdict.add({"not-implemented",
+                     fmt::format("No answer is written yet. Start with TODO {} ({} still open).",
+                                 open.front().number, open.size()),
+                     open.front().line});
+    }
+}
+
+// Sizes and values would give a hidden case away, and so would what the submission prints of them.
+void conceal(Verdict& verdict) {
+    verdict.details.clear();
+    verdict.printed.clear();
+    for (Finding& finding : verdict.findings) {
+        finding.message = "This is found in a hidden case, whose sizes and values are not shown.";
+    }
+}
+
+void gatherFindings(const Submission& submission, Grade& grade) {
+    Findings all = std::move(grade.findings);
+    grade.findings.clear();
+    // A finding that a visible case has too is told in full.
+    for (const bool isHidden : {true, false}) {
+        auto place = all.begin();
+        for (const Verdict& verdict : grade.verdicts) {
+            if ((verdict.of.hiddenNumber != 0) == isHidden) {
+                place = all.insert(place, verdict.findings.begin(), verdict.findings.end()) +
+                        static_cast<std::ptrdiff_t>(verdict.findings.size());
+            }
+        }
+    }
+    std::set<std::string> seen;
+    for (Finding& finding : all) {
+        if (finding.file.empty()) {
+            finding.file = std::filesystem::path(submission.path()).filename();
+            finding.source = submission.line(finding.line);
+        }
+        const std::string key =
+            fmt::format("{} {} {} {} {}", finding.kind, finding.isError, finding.file, finding.line,
+                        finding.kind == "compile-error" ? finding.message : "");
+        if (seen.insert(key).second) {
+            grade.findings.push_back(std::move(finding));
+        }
+    }
+}
+
+}  // namespace
+
+bool Grade::isComplete() const {
+    return std::none_of(verdicts.begin(), verdicts.end(),
+                        [](const Verdict& verdict) { return verdict.state == Verdict::kBeyondUs; });
+}
+
+std::optional<bool> Grade::passed() const {
+    if (hasError(findings)) {
+        return false;
+    }
+    return isComplete() ? std::optional(true) : std::nullopt;
+}
+
+double Grade::score() const {
+    double sum = 0;
+    for (const PartScore& part : parts) {
+        sum += part.score;
+    }
+    return std::round(100 * sum) / 100;
+}
+
+double Grade::maxScore() const {
+    double sum = 0;
+    for (const PartScore& part : parts) {
+        sum += part.points;
+    }
+    return std::round(100 * sum) / 100;
+}
+
+Machine findMachine() {
+    Machine machine{std::filesystem::read_symlink("/proc/self/exe").parent_path(),
+                    Device::kSimulator, ""};
+    constexpr double kSeconds = 60;
+    const Child finder = runChild({{machine.tools / "find_device"}, {}, {}, kSeconds});
+    if (finder.status != 0) {
+        throw Refusal(finder.output.empty() ? "The search for a device failed." : finder.output);
+    }
+    // The lines before its answer say why there is no GPU.
+    const std::size_t answer = finder.output.rfind('\n') + 1;
+    std::fputs(finder.output.substr(0, answer).c_str(), stderr);
+    machine.device =
+        finder.output.compare(answer, 3, "gpu") == 0 ? Device::kGpu : Device::kSimulator;
+    machine.deviceName = finder.output.substr(answer + 4);
+    return machine;
+}
+
+Grade grade(const Assignment& assignment, const Machine& machine) {
+    const Lab& lab = assignment.lab;
+    const std::vector<Case> cases = casesOf(assignment);
+    const bool isOverflow = !cases.front().tail.empty();
+    if (isOverflow && machine.device != Device::kGpu) {
+        throw Refusal(fmt::format("Case {} is too large for the simulator.", assignment.onlyCase));
+    }
+    const Submission submission(lab, assignment.path, machine.tools);
+    Grade grade{assignment, submission.compilerOutput(), submission.compileErrors()};
+    if (grade.findings.empty()) {
+        const Reaper reaper;
+        Trial trial{lab, assignment.seed, sessionFor(submission, assignment, machine)};
+        if (!isOverflow) {
+            trial.run(cases);
+        }
+        const bool isRight =
+            std::all_of(trial.verdicts.begin(), trial.verdicts.end(), [](const Verdict& verdict) {
+                return verdict.state == Verdict::kPassed || verdict.state == Verdict::kAbsent;
+            });
+        if (machine.device == Device::kGpu && isRight &&
+            (isOverflow || assignment.onlyCase.empty())) {
+            grade.findings = trial.runOverflows(isOverflow ? cases : lab.overflows);
+        }
+        grade.verdicts = std::move(trial.verdicts);
+        grade.notes = std::move(trial.notes);
+    } else {
+        for (const Case& each : cases) {
+            grade.verdicts.push_back({each});
+        }
+    }
+    for (Verdict& verdict : grade.verdicts) {
+        noteUnimplemented(submission, lab, verdict);
+        if (verdict.of.hiddenNumber != 0) {
+            conceal(verdict);
+        }
+    }
+    gatherFindings(submission, grade);
+    grade.pattern = likelyCause(lab, grade.verdicts);
+    grade.parts = scoreParts(lab, assignment.rubric, grade.verdicts);
+    return grade;
+}
+
+void debug(const Assignment& assignment, const Machine& machine, const std::string& command) {
+    const Case chosen = casesOf(assignment).front();
+    const Submission submission(assignment.lab, assignment.path, machine.tools);
+    if (!submission.compileErrors().empty()) {
+        throw Refusal(submission.compilerOutput() + "The file does not compile.");
+    }
+    Session session = sessionFor(submission, assignment, machine);
+    session.under = {command};
+    callUnder(session, problemsOf(assignment.lab, chosen, assignment.seed));
+}
+
+}  // namespace grader

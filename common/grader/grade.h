@@ -1,0 +1,60 @@
+// From a file to its grade.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "grader/judge.h"
+#include "grader/rubric.h"
+
+namespace grader {
+
+struct Machine {
+    std::filesystem::path tools;  // the grader's own folder
+    Device device = Device::kSimulator;
+    std::string deviceName;
+};
+
+struct Assignment {
+    const Lab& lab;
+    std::string path;
+    Rubric rubric;
+    std::uint64_t seed = 0;
+    std::string onlyCase{};  // empty for all of them
+};
+
+struct PartScore {
+    std::string id;
+    std::string title;
+    double score = 0;
+    double points = 0;
+    std::string remark;
+    std::string advice{};
+};
+
+struct Grade {
+    Assignment assignment;
+    std::string compilerOutput{};
+    Findings findings{};  // each once, from the smallest case that has it
+    std::vector<Verdict> verdicts{};
+    std::vector<PartScore> parts{};
+    std::string pattern{};  // a likely cause, from which cases fail
+    std::vector<std::string> notes{};
+
+    // False when some case could not be run on any device at hand.
+    [[nodiscard]] bool isComplete() const;
+    // Nothing when that cannot be known.
+    [[nodiscard]] std::optional<bool> passed() const;
+    [[nodiscard]] double score() const;
+    [[nodiscard]] double maxScore() const;
+};
+
+// These throw Refusal.
+Machine findMachine();
+Grade grade(const Assignment& assignment, const Machine& machine);
+// Runs the assignment's one case under a shell command, such as a debugger, and judges nothing.
+void debug(const Assignment& assignment, const Machine& machine, const std::string& command);
+
+}  // namespace grader

@@ -1,0 +1,14 @@
+// A grade for programs. docs/grading.md lists the fields.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/grade.h"
+
+namespace grader {
+
+// Of several grades, the sums, with each lab's own report under "labs".
+std::string jsonReport(const std::vector<Grade>& grades, const Machine& machine);
+
+}  // namespace grader

@@ -1,0 +1,149 @@
+#include "grader/judge.h"
+
+#include <cuda_runtime_api.h>
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include <cstring>
+
+#include "grader/diagnosis.h"
+#include "grader/wrong_values.h"
+
+namespace grader {
+namespace {
+
+const std::string& functionOf(const Problem& problem) {
+    return problem.of.call == Call::kHost ? problem.lab.hostFunction : problem.lab.launchFunction;
+}
+
+Finding explainCudaError(const Problem& problem, const Reply& reply) {
+    const std::string what =
+        fmt::format("CUDA reports {}{}.", reply.text.data(),
+                    reply.line == 0 ? " after " + functionOf(problem) + " returns" : "");
+    switch (reply.cudaError) {
+        case cudaErrorIllegalAddress:
+            return {"out-of-bounds", what + " Check the indices of the kernel launched before.",
+                    reply.line};
+        case cudaErrorMisalignedAddress:
+            return {"misaligned", what + " Check the wide accesses of the kernel launched before.",
+                    reply.line};
+        case cudaErrorInvalidConfiguration:
+        case cudaErrorLaunchOutOfResources:
+            return {"invalid-launch", what + " Check the grid, and try smaller blocks.",
+                    reply.line};
+        case cudaErrorAssert:
+        case cudaErrorLaunchFailure:
+        case cudaErrorIllegalInstruction:
+            return {"crash", what + " Look at the kernel launched before.", reply.line};
+        default:
+            return {"api-misuse", what + " Check that call's sizes, or the launch before it.",
+                    reply.line};
+    }
+}
+
+Finding explainEnd(const Problem& problem, const Answer& answer, const Child& child) {
+    const std::string& function = functionOf(problem);
+    if (answer.reply.state == Reply::kCudaError) {
+        return explainCudaError(problem, answer.reply);
+    }
+    if (answer.reply.state == Reply::kThrew) {
+        return {"crash",
+                fmt::format("{} throws an exception: {}", function, answer.reply.text.data())};
+    }
+    if (child.timedOut) {
+        return {"timeout", fmt::format("{} does not finish in time. Look for a loop that never "
+                                       "ends, or a wait for something that never comes.",
+                                       function)};
+    }
+    if (WIFSIGNALED(child.status)) {
+        return {"crash", fmt::format("The program is ended by a signal: {}. Check the pointers "
+                                     "and indices in {}.",
+                                     strsignal(WTERMSIG(child.status)), function)};
+    }
+    return {"crash", fmt::format("The program exits before its answer is checked. {} must return, "
+                                 "and not call exit.",
+                                 function)};
+}
+
+void checkSurroundings(const Problem& problem, const Answer& answer, Verdict& verdict) {
+    const std::vector<std::string>& names = problem.lab.bufferNames;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (answer.reply.isGuardDamaged[i]) {
+            verdict.add({"out-of-bounds",
+                         fmt::format("Something writes just outside {}. Check the guard around "
+                                     "each store, and the size of each copy.",
+                                     names[i])});
+        }
+        if (i < problem.inputs.size() && answer.buffers[i] != problem.inputs[i] &&
+            !hasKind(verdict.findings, "input-modified")) {
+            verdict.add({"input-modified",
+                         fmt::format("The input {} has changed. Keep what you work out in "
+                                     "variables, or in a buffer of your own.",
+                                     names[i])});
+        }
+    }
+}
+
+void checkValues(const Problem& problem, const std::vector<float>& actual, Verdict& verdict) {
+    const WrongValues wrong(problem, actual);
+    verdict.areValuesRight = wrong.indices.empty();
+    verdict.isNothingWritten = wrong.unwritten == actual.size();
+    if (verdict.areValuesRight) {
+        return;
+    }
+    // A guess from the values would only distract from a cause that has been seen.
+    const std::string cause = hasError(verdict.findings) ? "" : likelyCause(problem, actual, wrong);
+    verdict.details = tabulate(problem, actual, wrong);
+    verdict.add({wrong.areAllUnwritten() ? "unwritten-output" : "wrong-value",
+                 summarize(problem, actual, wrong) + (cause.empty() ? "" : " " + cause)});
+}
+
+}  // namespace
+
+void Verdict::add(Finding finding) {
+    if (finding.isError) {
+        state = kFailed;
+    }
+    finding.caseName = of.name();
+    findings.push_back(std::move(finding));
+}
+
+Verdict judge(const Problem& problem, const Answer& answer, const Child& child, Device device) {
+    Verdict verdict{problem.of, Verdict::kPassed};
+    verdict.printed = child.output;
+    verdict.simulation = readSimulatorReport(child.channel);
+    for (const Finding& finding : verdict.simulation.findings) {
+        verdict.add(finding);
+        if (finding.kind == "unsupported") {
+            // What follows is the effect of our limit. An error before it stands.
+            verdict.state = hasError(verdict.findings) ? Verdict::kFailed : Verdict::kBeyondUs;
+            return verdict;
+        }
+    }
+
+    const Reply::State state = answer.reply.state;
+    const bool isCutShort = device == Device::kSimulator && !verdict.simulation.isComplete;
+    if (state == Reply::kAbsent) {
+        verdict.state = Verdict::kAbsent;
+    } else if (state == Reply::kNoRoom && verdict.state == Verdict::kPassed) {
+        verdict.state = Verdict::kBeyondUs;
+    } else if (state == Reply::kReturned && !isCutShort) {
+        checkSurroundings(problem, answer, verdict);
+        checkValues(problem, answer.buffers.back(), verdict);
+    } else if (verdict.state == Verdict::kPassed || child.timedOut) {
+        verdict.add(explainEnd(problem, answer, child));
+    }
+    return verdict;
+}
+
+Verdict runCase(const Session& session, const Lab& lab, const Case& of, std::uint64_t seed) {
+    const std::vector<Problem> problems = problemsOf(lab, of, seed);
+    const Run run = callSubmission(session, problems);
+    // The runner stops at a call that does not return, and then that call's end is the case's.
+    const auto last =
+        std::find_if(run.answers.begin(), run.answers.end() - 1,
+                     [](const Answer& answer) { return answer.reply.state != Reply::kReturned; });
+    return judge(problems.back(), *last, run.child, session.device);
+}
+
+}  // namespace grader

@@ -1,0 +1,37 @@
+// The verdict on one case, from what the runner left and what the simulator saw.
+#pragma once
+
+#include "grader/calling.h"
+#include "grader/finding.h"
+#include "grader/simulator_report.h"
+
+namespace grader {
+
+struct Verdict {
+    enum State : std::uint8_t {
+        kNotRun,  // after an earlier case hung, or when nothing compiled
+        kPassed,
+        kFailed,
+        kAbsent,    // the host-side function was left out
+        kBeyondUs,  // the device at hand cannot run it
+    };
+
+    Case of;
+    State state = kNotRun;
+    bool areValuesRight = false;
+    bool isNothingWritten = false;
+    Findings findings{};
+    std::string details{};  // the wrong values, for a person
+    std::string printed{};  // by the submission
+    SimulatorReport simulation{};
+
+    void add(Finding finding);
+};
+
+// `child` is the process that gave the answer.
+Verdict judge(const Problem& problem, const Answer& answer, const Child& child, Device device);
+
+// Runs a case in a process of its own, and judges it.
+Verdict runCase(const Session& session, const Lab& lab, const Case& of, std::uint64_t seed);
+
+}  // namespace grader

@@ -1,0 +1,93 @@
+#include "grader/problem.h"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "runtime/poison.h"
+#include "runtime/tolerance.h"
+
+namespace grader {
+namespace {
+
+constexpr double kLargestWholeFloat = 1 << 24;
+
+// It is no whole number, and small enough that "the answer plus this" can be recognised.
+constexpr float kFinitePoison = -77777.5F;
+
+// Only the generator is the same in every standard library, so no distribution is used.
+std::mt19937 generatorFor(const Case& of, std::uint64_t seed, int round) {
+    const std::string name = of.name();
+    std::vector<std::uint32_t> words(name.begin(), name.end());
+    words.insert(words.end(), {static_cast<std::uint32_t>(seed),
+                               static_cast<std::uint32_t>(seed >> 32), std::uint32_t(round)});
+    std::seed_seq sequence(words.begin(), words.end());
+    return std::mt19937(sequence);
+}
+
+// Signed, with all 24 bits in use, and never so small that a lost term could pass for rounding.
+float realValue(std::mt19937& random) {
+    const auto bits = static_cast<std::uint32_t>(random());
+    const float size = 0.5F + std::ldexp(static_cast<float>(bits >> 9), -24);
+    return (bits & 1U) != 0 ? -size : size;
+}
+
+// Half and TF32 keep 11 bits. These have 12, and all round downwards, so the errors add up.
+void widen(std::vector<float>& values, std::size_t terms, std::mt19937& random) {
+    const std::size_t stride = (terms + 511) / 512;
+    for (std::size_t i = 0; i < values.size(); i += stride) {
+        values[i] = static_cast<float>(2049 + 4 * (random() % 512));
+    }
+}
+
+}  // namespace
+
+Problem::Problem(const Lab& ofLab, const Case& ofCase, std::uint64_t seed, int round)
+    : lab(ofLab), of(ofCase), sizes(of.tail.empty() ? of.sizes : of.tail) {
+    std::mt19937 random = generatorFor(of, seed, round);
+    const std::size_t terms = lab.terms(sizes);
+    const double room = std::sqrt(kLargestWholeFloat / static_cast<double>(terms));
+    const auto largest = static_cast<unsigned>(of.data == Data::kWide ? 2 : std::min(room, 9.0));
+
+    std::vector<Shape> shapes = lab.shapes(sizes);
+    output = shapes.back();
+    shapes.pop_back();
+    for (const Shape& shape : shapes) {
+        for (float& value : inputs.emplace_back(shape.length())) {
+            value = of.data == Data::kReal ? realValue(random)
+                                           : static_cast<float>(1 + random() % largest);
+        }
+    }
+    if (of.data == Data::kWide) {
+        widen(inputs[0], terms, random);
+    }
+
+    poison = of.data == Data::kReal ? course::poisonedFloats(1)[0] : kFinitePoison;
+    magnitudes = gold = lab.gold(sizes, inputs);
+    if (of.data == Data::kReal) {
+        Inputs absolute = inputs;
+        for (std::vector<float>& values : absolute) {
+            std::transform(values.begin(), values.end(), values.begin(), fabsf);
+        }
+        magnitudes = lab.gold(sizes, absolute);
+    }
+}
+
+double Problem::allowedError(std::size_t i) const {
+    return of.data == Data::kReal ? course::Tolerance(lab.terms(sizes)).allowedError(magnitudes[i])
+                                  : 0;
+}
+
+bool Problem::isNear(std::size_t i, double value, double expected) const {
+    return std::abs(value - expected) <= allowedError(i);
+}
+
+bool Problem::isPoison(float value) const {
+    return of.data == Data::kReal ? course::isPoison(value) : value == poison;
+}
+
+std::uint64_t workOf(const Lab& lab, const Sizes& sizes) {
+    return lab.shapes(sizes).back().length() * lab.terms(sizes);
+}
+
+}  // namespace grader

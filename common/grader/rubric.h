@@ -1,0 +1,27 @@
+// What an instructor decides. docs/grading.md describes the file.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "grader/lab.h"
+
+namespace grader {
+
+struct Rubric {
+    struct Entry {
+        Part part;  // with the hidden cases added
+        double points = 0;
+        double atMost = 0;  // of a measure
+    };
+
+    std::vector<Entry> entries;  // one for each of the lab's parts
+    std::optional<std::uint64_t> secretSeed;
+    double creditForRightValues = 0;  // a case's share when they come with an error
+    double seconds = 20;              // for the smallest case
+};
+
+// Throws Refusal, naming the file and the field.
+Rubric readRubric(const std::string& path, const Lab& lab);
+
+}  // namespace grader

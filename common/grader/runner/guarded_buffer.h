@@ -1,0 +1,36 @@
+// A buffer for the submission, on the device or the host, between two zones that it must not write.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "grader/runner/call_file.h"
+
+namespace grader {
+
+class GuardedBuffer {
+public:
+    // Throws std::bad_alloc.
+    GuardedBuffer(const Request& request, std::size_t index);
+
+    [[nodiscard]] float* data() const { return block_.get() + guard_; }
+
+    // These two concern the floats that the request gives.
+    void write(const std::vector<float>& values);
+    [[nodiscard]] std::vector<float> read() const { return copyOut(givenStart_, given_); }
+
+    [[nodiscard]] bool isGuardDamaged() const;
+
+private:
+    void copy(float* to, const float* from, std::size_t count) const;
+    [[nodiscard]] std::vector<float> copyOut(std::size_t start, std::size_t count) const;
+
+    bool isOnHost_;
+    std::size_t guard_;
+    std::size_t given_;
+    std::size_t givenStart_;
+    std::unique_ptr<float, void (*)(float*)> block_;
+};
+
+}  // namespace grader

@@ -1,0 +1,233 @@
+#include "grader/text_report.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <sstream>
+
+namespace grader {
+namespace {
+
+constexpr const char* kBold = "1";
+constexpr const char* kRed = "1;31";
+constexpr const char* kGreen = "1;32";
+constexpr const char* kYellow = "1;33";
+
+std::string styled(const std::string& text, const char* style) {
+    const char* noColour = std::getenv("NO_COLOR");
+    const bool hasColour = isatty(STDOUT_FILENO) != 0 && (noColour == nullptr || *noColour == '\0');
+    return hasColour ? fmt::format("\033[{}m{}\033[0m", style, text) : text;
+}
+
+// What a submission wrote must not steer the terminal.
+std::string harmless(std::string text) {
+    const auto isControl = [](unsigned char c) {
+        return (c < ' ' && c != '\n' && c != '\t') || c == 0x7f;
+    };
+    text.erase(std::remove_if(text.begin(), text.end(), isControl), text.end());
+    return text;
+}
+
+void printWrapped(const std::string& text, const std::string& indent = "    ") {
+    constexpr std::size_t kWidth = 98;
+    std::istringstream words(harmless(text));
+    std::string line;
+    for (std::string word; words >> word;) {
+        if (!line.empty() && indent.size() + line.size() + word.size() >= kWidth) {
+            fmt::print("{}{}\n", indent, std::exchange(line, ""));
+        }
+        line += (line.empty() ? "" : " ") + word;
+    }
+    fmt::print("{}{}\n", indent, line);
+}
+
+void printLines(const std::string& text, const char* indent, int limit) {
+    constexpr std::size_t kMaxLength = 240;
+    std::istringstream lines(harmless(text));
+    for (std::string line; std::getline(lines, line);) {
+        if (limit-- == 0) {
+            fmt::print("{}[and more]\n", indent);
+            return;
+        }
+        fmt::print("{}{}\n", indent, line.substr(0, kMaxLength));
+    }
+}
+
+void printFinding(const Finding& finding, const Assignment& assignment, bool namesCase) {
+    const bool isOwn = std::filesystem::path(assignment.path).filename() == finding.file;
+    const std::string place = harmless(isOwn ? assignment.path : finding.file) +
+                              (finding.line > 0 ? fmt::format(":{}:", finding.line) : ":");
+    fmt::print("\n{} {} {}{}\n", styled(place, kBold),
+               finding.isError ? styled("error:", kRed) : styled("warning:", kYellow),
+               harmless(finding.kind),
+               namesCase && finding.isError ? ", in case " + finding.caseName : "");
+    if (!finding.source.empty()) {
+        fmt::print("{:>6} | {}\n", finding.line, harmless(finding.source));
+    }
+    printWrapped(finding.message);
+}
+
+std::string describeCase(const Lab& lab, const Case& of) {
+    if (of.hiddenNumber != 0) {
+        return of.name();
+    }
+    return fmt::format("{} ({}{})", of.name(), lab.describe(of.sizes),
+                       of.call == Call::kHost ? ", through " + lab.hostFunction : "");
+}
+
+// A visible case teaches more than a hidden one, even if that is smaller.
+const Verdict* firstFailure(const Grade& grade) {
+    const Verdict* first = nullptr;
+    for (const Verdict& verdict : grade.verdicts) {
+        if (verdict.state == Verdict::kFailed &&
+            (first == nullptr || (first->of.hiddenNumber != 0 && verdict.of.hiddenNumber == 0))) {
+            first = &verdict;
+        }
+    }
+    return first;
+}
+
+void printFailure(const Grade& grade, const Verdict& failure, const std::string& again) {
+    const Assignment& assignment = grade.assignment;
+    fmt::print("\n{} {}\n", styled("Smallest failing case:", kRed),
+               describeCase(assignment.lab, failure.of));
+    for (const Finding& finding : grade.findings) {
+        if (finding.isError && finding.caseName == failure.of.name()) {
+            printFinding(finding, assignment, false);
+        }
+    }
+    if (!failure.details.empty()) {
+        fmt::print("\n");
+        printLines(failure.details, "    ", 10);
+    }
+    if (!failure.printed.empty()) {
+        fmt::print("\n    It printed:\n");
+        printLines(failure.printed, "    > ", assignment.onlyCase.empty() ? 10 : 1000);
+    }
+    if (!grade.pattern.empty()) {
+        fmt::print("\n");
+        printWrapped(grade.pattern);
+    }
+    if (!assignment.rubric.secretSeed && assignment.onlyCase.empty() &&
+        failure.of.hiddenNumber == 0) {
+        fmt::print("\nTo run this case alone: {} CASE={} SEED={}\n", again, failure.of.name(),
+                   assignment.seed);
+        fmt::print("To run it in a debugger, add UNDER='gdb --args'\n");
+    }
+}
+
+void printFindings(const Grade& grade, const std::string& again) {
+    constexpr int kMaxOthers = 3;
+    const Verdict* failure = firstFailure(grade);
+    if (failure != nullptr) {
+        printFailure(grade, *failure, again);
+    }
+    int shown = 0;
+    for (const bool isError : {true, false}) {
+        for (const Finding& finding : grade.findings) {
+            const bool isTold =
+                isError && failure != nullptr && finding.caseName == failure->of.name();
+            // The compiler has spoken for itself, unless it was the linker.
+            const bool isCompilers =
+                finding.kind == "compile-error" &&
+                grade.compilerOutput.find(finding.message) != std::string::npos;
+            if (finding.isError == isError && !isTold && !isCompilers && shown++ < kMaxOthers) {
+                printFinding(finding, grade.assignment, !finding.caseName.empty());
+            }
+        }
+    }
+    if (shown > kMaxOthers) {
+        fmt::print("\n{} more; JSON=file lists them all.\n", shown - kMaxOthers);
+    }
+}
+
+void printParts(const Grade& grade) {
+    fmt::print("\n");
+    for (const PartScore& part : grade.parts) {
+        const std::string points = fmt::format("{:>5} / {:<4}", part.score, part.points);
+        fmt::print("  {:<24}{}  {}\n", part.title,
+                   styled(points, part.score == part.points ? kGreen : kYellow), part.remark);
+        if (!part.advice.empty()) {
+            printWrapped(part.advice, "      ");
+        }
+    }
+}
+
+std::string verdictText(const Grade& grade) {
+    if (!grade.passed()) {
+        return styled("UNGRADED", kYellow);
+    }
+    return *grade.passed() ? styled("PASSED", kGreen) : styled("FAILED", kRed);
+}
+
+}  // namespace
+
+void printHeading(const Assignment& assignment, const Machine& machine) {
+    fmt::print("Lab {}: {}\nFile:   {}\nDevice: {}{}\nSeed:   {}\n", assignment.lab.number,
+               assignment.lab.title, harmless(assignment.path), machine.deviceName,
+               machine.device == Device::kGpu ? ", and the simulator" : "",
+               assignment.rubric.secretSeed ? "secret" : std::to_string(assignment.seed));
+    std::fflush(stdout);
+}
+
+void printGrade(const Grade& grade, const std::string& again) {
+    const Assignment& assignment = grade.assignment;
+    if (!grade.compilerOutput.empty()) {
+        fmt::print("\n");
+        printLines(grade.compilerOutput, "", 30);
+    }
+    printFindings(grade, again);
+    for (const std::string& note : grade.notes) {
+        fmt::print("\n");
+        printWrapped(note, "");
+    }
+    if (!assignment.onlyCase.empty()) {
+        if (grade.passed() == true && !grade.verdicts.empty() &&
+            !grade.verdicts[0].printed.empty()) {
+            fmt::print("\n    It printed:\n");
+            printLines(grade.verdicts[0].printed, "    > ", 1000);
+        }
+        fmt::print("\nCase {} {}\n", assignment.onlyCase, verdictText(grade));
+        return;
+    }
+    if (!grade.isComplete()) {
+        fmt::print(
+            "\nThere is no score, since not every case can run here. Grade it on a GPU.\n{}\n",
+            verdictText(grade));
+        return;
+    }
+    if (hasKind(grade.findings, "timeout")) {
+        fmt::print("\nCases after one that hangs are not run.\n");
+    }
+    if (!hasKind(grade.findings, "compile-error")) {
+        printParts(grade);
+    }
+    if (grade.passed() == true) {
+        fmt::print("\n");
+        printWrapped(
+            grade.score() < grade.maxScore()
+                ? "Next: it is right, so go for the points that the table shows as missing."
+                : "Next: " + assignment.lab.next,
+            "");
+    }
+    fmt::print("\n{}, with {} of {} points\n", verdictText(grade), grade.score(), grade.maxScore());
+}
+
+void printProgress(const Grade& grade) {
+    const Lab& lab = grade.assignment.lab;
+    const auto error = std::find_if(grade.findings.begin(), grade.findings.end(),
+                                    [](const Finding& finding) { return finding.isError; });
+    std::string reason;
+    if (error != grade.findings.end()) {
+        reason = fmt::format("  {}{}", harmless(error->kind),
+                             error->line > 0 ? fmt::format(" at line {}", error->line) : "");
+    }
+    fmt::print("  Lab {}  {:<18}{:>5} / {:<4} {}{}\n", lab.number, lab.title,
+               grade.isComplete() ? fmt::format("{}", grade.score()) : "-", grade.maxScore(),
+               verdictText(grade), reason);
+    std::fflush(stdout);
+}
+
+}  // namespace grader

@@ -1,0 +1,93 @@
+#include "grader/wrong_values.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace grader {
+namespace {
+
+std::string elementName(const Problem& problem, std::size_t i) {
+    const std::string& name = problem.lab.bufferNames.back();
+    const std::size_t width = problem.output.width;
+    const std::size_t at =
+        problem.lab.shapes(problem.of.sizes).back().length() - problem.gold.size() + i;
+    return problem.lab.isOutputMatrix ? fmt::format("{}[{}][{}]", name, at / width, at % width)
+                                      : fmt::format("{}[{}]", name, at);
+}
+
+std::string valueText(const Problem& problem, float value) {
+    return problem.isPoison(value) ? "unwritten" : fmt::format("{:.9g}", value);
+}
+
+std::string sideBySide(const Problem& problem, const std::vector<float>& actual) {
+    const std::size_t width = problem.output.width;
+    const auto cellOf = [&](std::size_t i) {
+        return problem.isPoison(actual[i]) ? "-" : fmt::format("{:.6g}", actual[i]);
+    };
+    std::size_t room = 0;
+    for (std::size_t i = 0; i < actual.size(); ++i) {
+        room = std::max({room, cellOf(i).size(), fmt::format("{:.6g}", problem.gold[i]).size()});
+    }
+    const std::size_t half = std::max<std::size_t>(width * (room + 2), 10);
+    std::string text = fmt::format("{:<{}}   yours: [wrong], [-] unwritten\n", " expected", half);
+    for (std::size_t start = 0; start < actual.size(); start += width) {
+        std::string expected;
+        std::string yours;
+        for (std::size_t i = start; i < start + width; ++i) {
+            const bool isRight = problem.isNear(i, actual[i], problem.gold[i]);
+            expected += fmt::format(" {:>{}.6g} ", problem.gold[i], room);
+            yours +=
+                fmt::format("{:>{}}", isRight ? cellOf(i) + " " : "[" + cellOf(i) + "]", room + 2);
+        }
+        text += fmt::format("{:<{}}  {}\n", expected, half, yours);
+    }
+    return text;
+}
+
+}  // namespace
+
+WrongValues::WrongValues(const Problem& problem, const std::vector<float>& actual) {
+    for (std::size_t i = 0; i < actual.size(); ++i) {
+        if (!problem.isNear(i, actual[i], problem.gold[i])) {
+            indices.push_back(i);
+            unwritten += problem.isPoison(actual[i]) ? 1 : 0;
+        }
+    }
+}
+
+std::string summarize(const Problem& problem, const std::vector<float>& actual,
+                      const WrongValues& wrong) {
+    const std::size_t i = wrong.indices.front();
+    const std::string first = fmt::format(
+        "{} should be {:.9g}, with an allowed error of {:.2g}, and is {}.", elementName(problem, i),
+        problem.gold[i], problem.allowedError(i), valueText(problem, actual[i]));
+    return actual.size() == 1
+               ? first
+               : fmt::format("{} Of {} values, {} {} wrong.", first, actual.size(),
+                             wrong.indices.size(), wrong.indices.size() == 1 ? "is" : "are");
+}
+
+std::string tabulate(const Problem& problem, const std::vector<float>& actual,
+                     const WrongValues& wrong) {
+    constexpr std::size_t kMaxSide = 8;
+    constexpr std::size_t kMaxRows = 5;
+    if (problem.lab.isOutputMatrix && actual.size() > 1 &&
+        std::max(problem.output.height, problem.output.width) <= kMaxSide) {
+        return sideBySide(problem, actual);
+    }
+    if (wrong.indices.size() == 1) {
+        return "";
+    }
+    std::string text =
+        fmt::format("{:<14}{:>14}{:>14}{:>16}\n", "", "expected", "yours", "allowed error");
+    for (std::size_t row = 0; row < std::min(wrong.indices.size(), kMaxRows); ++row) {
+        const std::size_t i = wrong.indices[row];
+        text +=
+            fmt::format("{:<14}{:>14.9g}{:>14}{:>16.2g}\n", elementName(problem, i),
+                        problem.gold[i], valueText(problem, actual[i]), problem.allowedError(i));
+    }
+    return text;
+}
+
+}  // namespace grader

@@ -1,0 +1,28 @@
+// Which values of an output are wrong, and how to show them.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "grader/problem.h"
+
+namespace grader {
+
+struct WrongValues {
+    WrongValues(const Problem& problem, const std::vector<float>& actual);
+
+    std::vector<std::size_t> indices;
+    std::size_t unwritten = 0;  // of those, how many still hold the poison
+
+    [[nodiscard]] bool areAllUnwritten() const { return unwritten == indices.size(); }
+};
+
+// A sentence or two: how many, and the first.
+std::string summarize(const Problem& problem, const std::vector<float>& actual,
+                      const WrongValues& wrong);
+
+// A small matrix whole, with its wrong cells marked; of anything else, the first few.
+std::string tabulate(const Problem& problem, const std::vector<float>& actual,
+                     const WrongValues& wrong);
+
+}  // namespace grader
