@@ -5,6 +5,7 @@
 #   $(BUILD)/obj/x.about.o  common/runtime/submission.cpp, told that the file x is the submission
 #   $(call objects,sources) the objects of .cpp and .cu files
 #   $(call bundles,folders) one object for each folder, of all the .cpp files directly in it
+#   BUNDLED                 the folders that have been named to it
 #   COURSE_LIB              common/runtime and common/io; a program needs one .about.o beside it
 #   $(call link,flags)      a recipe that links the .o and .a prerequisites with libcudart
 #   $(call compile_src,flags)   a recipe that runs nvcc on the user's SRC=, whatever its name
@@ -25,13 +26,16 @@ $(BUILD)/obj/%.o: %.cpp $(CONFIG_STAMP)
 $(BUILD)/obj/%.cu.o: %.cu $(BUILD)/obj/%.cu.sum $(CONFIG_STAMP) $(DEVICE_STAMP)
 	$(compile_cu)
 
+BUNDLED :=
+
 # Small files spend most of their time on the library's templates, so compiling a folder as one
 # halves the first build. The files of such a folder must not share a private name.
-bundles = $(1:%=$(BUILD)/obj/%.bundle.o)
+bundles = $(eval BUNDLED += $1)$(1:%=$(BUILD)/obj/%.bundle.o)
 
 .PRECIOUS: $(BUILD)/obj/%.bundle.cpp
 $(BUILD)/obj/%.bundle.cpp: % $(CONFIG_STAMP)
-	@mkdir -p $(@D) && printf '#include "%s"\n' $(sort $(wildcard $*/*.cpp)) >$@
+	@mkdir -p $(@D) && printf '#include "%s"  // NOLINT(bugprone-suspicious-include)\n' \
+	    $(sort $(wildcard $*/*.cpp)) >$@
 
 $(BUILD)/obj/%.bundle.o: CPPFLAGS += -I.
 $(BUILD)/obj/%.bundle.o: $(BUILD)/obj/%.bundle.cpp

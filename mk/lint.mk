@@ -24,7 +24,8 @@ format: need-clang-format need-ruff ## format all C++, CUDA and Python files in 
 
 ifeq ($(GOAL),lint-checks)
 
-TIDY_STAMPS := $(call objects,$(LINT_SOURCES))
+TIDY_STAMPS := $(call bundles,$(sort $(BUNDLED))) \
+    $(call objects,$(filter-out $(wildcard $(BUNDLED:=/*.cpp)),$(LINT_SOURCES)))
 
 lint-checks: lint-format lint-python lint-types lint-skeletons $(TIDY_STAMPS)
 
@@ -45,7 +46,7 @@ lint-skeletons:
 # In this build folder an object is an empty file, which says that clang-tidy passed its source.
 # So each source is read with the flags that it is compiled with, and again only when it changes.
 define tidy
-$(call step,tidy,$<)$(CLANG_TIDY) --quiet $< -- $(CPPFLAGS) $(CUDA_CPPFLAGS) $1 >$@.log 2>&1 \
+$(call step,tidy,$(source_name))$(CLANG_TIDY) --quiet --config-file=.clang-tidy $< -- $(CPPFLAGS) $(CUDA_CPPFLAGS) $1 >$@.log 2>&1 \
     || { cat $@.log; exit 1; }
 $(Q)$(CXX) $(CPPFLAGS) $(CUDA_CPPFLAGS) -std=c++17 -x c++ -MM -MG -MP -MT $@ -MF $(@:.o=.d) $<
 @touch $@
@@ -59,8 +60,7 @@ CURAND_STAND_IN := $(BUILD)/include/curand_mtgp32_kernel.h
 $(CURAND_STAND_IN):
 	@mkdir -p $(@D) && touch $@
 
-$(TIDY_STAMPS): .clang-tidy $(call files_under,$(LINT_FOLDERS),.clang-tidy) \
-    | need-clang-tidy $(CURAND_STAND_IN)
+$(TIDY_STAMPS): .clang-tidy | need-clang-tidy $(CURAND_STAND_IN)
 $(call objects,$(ABOUT_SOURCE)): CPPFLAGS += $(call about_macros,$(ABOUT_SOURCE))
 
 endif

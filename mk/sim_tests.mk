@@ -15,10 +15,6 @@ $(HARDWARE_DIR)/probe: $(call objects,$(wildcard $(addprefix tests/hardware/prob
 $(HARDWARE_DIR)/patterns: $(call objects,tests/hardware/patterns.cu)
 	$(call link)
 
-SIM_TEST_OBJECTS := $(call objects,$(wildcard tests/sim/*_test.cpp tests/hardware/*_test.cpp))
-$(SIM_TEST_OBJECTS): CPPFLAGS += $(JSON_CPPFLAGS)
-$(SIM_TEST_OBJECTS): | need-json
-
 TEST_OBJECTS += $(SIM_CORE_OBJECTS)
 TEST_PREREQUISITES += $(SIM_RUN) $(SIM_TEST_PROGRAMS) $(HARDWARE_DIR)/probe $(HARDWARE_DIR)/patterns
 

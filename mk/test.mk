@@ -1,22 +1,22 @@
-# One Catch2 program of every tests/**/*_test.cpp and *_test.cu. Files included earlier may add to
+# One Catch2 program of every folder of tests/ that has a *_test.cpp. Earlier files may add to
 #
 #   TEST_OBJECTS          what else is linked into it
 #   TEST_PREREQUISITES    what else must be built before it runs
 
 TEST_PROGRAM := $(BUILD)/run_tests
-TEST_SOURCES := $(call files_under,tests,*_test.cpp *_test.cu)
-TEST_OWN_OBJECTS := $(call objects,$(wildcard tests/support/*.cpp) $(TEST_SOURCES))
+TEST_FOLDERS := $(patsubst %/,%,$(sort $(dir $(wildcard tests/*/*_test.cpp tests/support/*.cpp))))
+TEST_OWN_OBJECTS := $(call bundles,$(TEST_FOLDERS))
 TEST_PREREQUISITES += $(LAB_PROGRAMS)
 
-TEST_CPPFLAGS := -I. -Itests $(CATCH2_CPPFLAGS)
+TEST_CPPFLAGS := -I. -Itests $(CATCH2_CPPFLAGS) $(JSON_CPPFLAGS)
 TEST_PATH_MACROS := $(call define_string,REPOSITORY_ROOT,$(CURDIR)) \
     $(call define_string,BUILD_DIR,$(abspath $(BUILD)))
 
 $(BUILD)/obj/tests/%.o: CPPFLAGS += $(TEST_CPPFLAGS)
-$(BUILD)/obj/tests/support/paths.o: CPPFLAGS += $(TEST_PATH_MACROS)
+$(BUILD)/obj/tests/support.bundle.o: CPPFLAGS += $(TEST_PATH_MACROS)
 # Optimising Catch2's macros takes longer than running them.
 $(BUILD)/obj/tests/%.o: CXXFLAGS += -O0
-$(TEST_OWN_OBJECTS) $(filter $(BUILD)/obj/tests/%,$(TEST_OBJECTS)): | need-catch2
+$(TEST_OWN_OBJECTS): | need-catch2 need-json
 
 $(TEST_PROGRAM): $(TEST_OWN_OBJECTS) $(TEST_OBJECTS) $(GOLD_OBJECTS) \
         $(BUILD)/obj/tests/support/main.cpp.about.o $(COURSE_LIB)

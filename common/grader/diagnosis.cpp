@@ -16,7 +16,8 @@ std::string causeOfUnwritten(const Problem& problem, const WrongValues& wrong) {
         return isOnHost ? "Nothing reaches the output: check the copy back, its direction and "
                           "its size in bytes."
                         : "Nothing is written: check that the kernel is launched, and that some "
-                          "thread gets to the store.";
+                          "thread gets to the store. The compiler drops a store whose value starts "
+                          "from a variable that was never set.";
     }
     const bool isTail = wrong.indices.front() == written;
     if (isTail && isOnHost && written == length / sizeof(float)) {

@@ -41,7 +41,7 @@ TEST_CASE("Quantiles between two samples are interpolated", "[bench]") {
 
 TEST_CASE("make bench says why it cannot run", "[bench]") {
     CHECK_THAT(refusalOf("LAB=3"), ContainsSubstring("Timings need a GPU"));
-    CHECK_THAT(refusalOf("LAB=42"), ContainsSubstring("LAB=42 has no benchmark"));
+    CHECK_THAT(refusalOf("LAB=0"), ContainsSubstring("LAB=0 has no benchmark"));
     CHECK_THAT(refusalOf("JSON=out.json"), ContainsSubstring("JSON= takes the results of one lab"));
     CHECK_THAT(refusalOf("SOLUTION=1"), ContainsSubstring("Leave out SOLUTION="));
 }

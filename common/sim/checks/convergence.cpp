@@ -29,18 +29,18 @@ void checkBarrier(Block& block, const Rendezvous& rendezvous) {
         });
     } else if (const std::uint64_t threads = block.launch().block.count();
                rendezvous.threads < threads) {
-        findings.add(
-            {Kind::kBarrierDivergence, first.site, Severity::kWarning}, 1, [&](Finding& finding) {
-                finding.where = sites[first.site];
-                finding.what =
-                    concat("Only ", rendezvous.threads, " of the ", threads, " threads of block ",
-                           block.launch().grid.nameAt(block.index()),
-                           " reach this barrier. The others have ended, so a GPU goes on "
-                           "without them, and without whatever they should have stored.");
-                finding.advice =
-                    "Keep every thread until the last barrier, and guard its loads and stores "
-                    "instead of returning early.";
-            });
+        findings.add({Kind::kBarrierDivergence, first.site, Severity::kWarning}, 1,
+                     [&](Finding& finding) {
+                         finding.where = sites[first.site];
+                         finding.what =
+                             concat("Only ", rendezvous.threads, " of the ", threads,
+                                    " threads of block ", block.launch().grid.nameAt(block.index()),
+                                    " reach this barrier. The others have ended, so a GPU goes on "
+                                    "without them, and without whatever they should have stored.");
+                         finding.advice =
+                             "Let every thread reach it: guard the loads and stores instead of "
+                             "returning early, and keep the barrier outside any if.";
+                     });
     }
 }
 

@@ -134,8 +134,8 @@ void Definedness::store(const Step& step, const Access& access) {
             if (!isGlobal) {
                 bytesOf(step, access, lane)
                     .taint(access.offsets[lane] + std::uint64_t{i - 1} * size, size, origin);
-            } else if (!origin.isCopy || !hasLane(hasDefined, lane)) {
-                // What is merely copied, in one vector with real values, is a struct's padding.
+            } else if (!origin.isCopy || !(instruction.storesField || hasLane(hasDefined, lane))) {
+                // What is merely copied, along with real values, is a struct's padding.
                 reportUndefined(block_, origin, Use::kResult, step.warp.site(instruction));
             }
         }

@@ -12,6 +12,29 @@ Access::Kind kindOf(const Stamp& writer) {
     return writer.isAtomic() ? Access::kAtomic : Access::kWrite;
 }
 
+// Of the threads that wrote a cell's bytes, one that shares a byte with `self`, and is not `self`
+// if there is such a one.
+Stamp writerOf(const Stamp& all, const Stamp& self) {
+    const unsigned each = all.by.bytesEach;
+    if (each == 0) {
+        return all;
+    }
+    Stamp chosen = all;
+    unsigned thread = all.by.thread;
+    for (unsigned bytes = firstLanes(each) << firstLane(all.by.bytes); (bytes & all.by.bytes) != 0;
+         bytes <<= each, ++thread) {
+        if ((bytes & self.by.bytes) == 0) {
+            continue;
+        }
+        chosen.by.thread = thread;
+        chosen.by.bytes = bytes;
+        if (thread != self.by.thread) {
+            break;
+        }
+    }
+    return chosen;
+}
+
 class Examination {
 public:
     Examination(const Access& access, const Viewpoint& viewpoint, History& history,
@@ -22,7 +45,7 @@ public:
           findings_(findings),
           shift_(history.cellShift),
           floor_(access.region->space == Space::kShared ? horizon_.block : launch.timeline.floor()),
-          self_{horizon_.block, horizon_.now, {viewpoint.site, 0, 0, viewpoint.mark}} {
+          self_{horizon_.block, horizon_.now, {viewpoint.site, 0, 0, 0, viewpoint.mark}} {
         const bool isAtomic = viewpoint.mark == Accessor::kAtomic && history.keepsAtomicsApart;
         const bool reads = access.kind == Access::kRead;
         reads_ = reads ? history.reads.need() : history.reads.get();
@@ -127,7 +150,7 @@ private:
     }
 
     void readAfterWrite(std::uint64_t cell, const Stamp& self) {
-        const Stamp& writer = writes_[cell];
+        const Stamp writer = writerOf(writes_[cell], self);
         // A warp whose lanes all stored the one value reads back its own.
         const bool isOwnValue =
             writer.by.mark == Accessor::kRepeated && writer.block == self.block &&
@@ -160,10 +183,10 @@ private:
 
     void writeAfterOthers(std::uint64_t cell, Stamp self) {
         const bool isAtomic = self.isAtomic();
-        if (writes_ != nullptr && races(writes_[cell], false, self)) {
-            const bool isRepeat =
-                !isAtomic && !writes_[cell].isAtomic() && storesSameValue(cell, self);
-            report(cell, writes_[cell], kindOf(writes_[cell]), self,
+        const Stamp writer = writes_ != nullptr ? writerOf(writes_[cell], self) : Stamp{};
+        if (races(writer, false, self)) {
+            const bool isRepeat = !isAtomic && !writer.isAtomic() && storesSameValue(cell, self);
+            report(cell, writer, kindOf(writer), self,
                    isRepeat ? Severity::kWarning : Severity::kError);
             if (isRepeat) {
                 self.by.mark = Accessor::kRepeated;
@@ -179,9 +202,27 @@ private:
             if (atomics_ != nullptr) {
                 compare(cell, atomics_[cell], Access::kAtomic, self);
             }
-            writes_[cell] = self;
+            recordWrite(writes_[cell], self);
         } else {
             recordAtomic(cell, self);
+        }
+    }
+
+    // Neighbouring threads that write neighbouring bytes of one cell share its stamp.
+    void recordWrite(Stamp& latest, const Stamp& self) const {
+        const Accessor before = latest.by;
+        const unsigned each = access_.size;
+        const bool goesOn =
+            each <= 2 && latest.block == self.block && latest.time == self.time &&
+            before.site == self.by.site && before.mark == self.by.mark &&
+            each == (before.bytesEach != 0 ? before.bytesEach : countLanes(before.bytes)) &&
+            firstLane(self.by.bytes) == firstLane(before.bytes) + countLanes(before.bytes) &&
+            self.by.thread == before.thread + countLanes(before.bytes) / each;
+        if (goesOn) {
+            latest.by.bytes |= self.by.bytes;
+            latest.by.bytesEach = each;
+        } else {
+            latest = self;
         }
     }
 
@@ -228,6 +269,12 @@ private:
     void report(std::uint64_t cell, const Stamp& earlier, Access::Kind kind, const Stamp& self,
                 Severity severity) {
         const bool isSameLaunch = earlier.block >= launch_.operation.first;
+        // The toolkit's own kernels order their accesses in ways that the checks cannot follow.
+        const std::vector<bool>& isUsers = launch_.operation.program->isUsersSite;
+        if (isSameLaunch && !isUsers[self.by.site] && !isUsers[earlier.by.site] &&
+            launch_.operation.program->isLibrarys()) {
+            return;
+        }
         Racer blamed{&launch_.operation, access_.kind, self};
         Racer other{isSameLaunch ? &launch_.operation : launch_.timeline.overlapping(earlier.block),
                     kind, earlier};

@@ -42,15 +42,13 @@ constexpr std::array<Lesson, 6> kLessons{{
      "cudaStreamWaitEvent()."},
     {"Blocks run in any order, and nothing makes one of these wait for the other.",
      "Give each block its own elements, or use an atomic such as atomicAdd; to hand data to "
-     "another "
-     "block, use a second kernel, or __threadfence() before an atomic flag."},
+     "another block, use a second kernel, or __threadfence() before an atomic flag."},
     {"No barrier lies between the two, so either may come first.",
      "Put __syncthreads() between them, remembering the way round a loop; for a value that many "
      "threads update, use an atomic such as atomicAdd."},
     {"They share a warp, but its lanes need not run in step, so either may come first.",
-     "Put __syncwarp() or __syncthreads() between them, or exchange the values with shuffles; for "
-     "a "
-     "value that many threads update, use an atomic."},
+     "Put __syncwarp() or __syncthreads() between them, splitting a line that does both into a "
+     "read and a write; for a value that many threads update, use an atomic."},
 }};
 
 }  // namespace
@@ -100,12 +98,27 @@ void describeRace(const Racer& blamed, const Racer& other, const Region& region,
     if (finding.severity == Severity::kWarning) {
         finding.what += concat(" writes the same value to it ", where,
                                ". That works, as long as the values agree.");
-        finding.advice = "Let one thread store it, as in if (threadIdx.x == 0).";
+        finding.advice = reach == Reach::kBlocks
+                             ? "If each block should have its own elements, add blockIdx to the "
+                               "index; otherwise let one thread store it."
+                             : "Let one thread store it, as in if (threadIdx.x == 0).";
         return;
     }
     const Lesson& lesson = kLessons[static_cast<std::size_t>(reach)];
     finding.what += concat(" ", verbOf(other.kind), " it ", where, ". ", lesson.why);
     finding.advice = lesson.advice;
+    const bool isWithinBlock = reach == Reach::kWarps || reach == Reach::kLanes;
+    if (isOneLine && isWithinBlock && blamed.kind == Access::kWrite &&
+        other.kind == Access::kWrite) {
+        finding.advice =
+            "Give each thread its own element or variable, or let one thread store it, as in if "
+            "(threadIdx.x == 0).";
+    } else if (reach == Reach::kBlocks && blamed.kind == Access::kRead &&
+               other.kind == Access::kAtomic) {
+        finding.advice =
+            "Read the total in a second kernel; if any recent value will do, say so by reading it "
+            "through a volatile pointer.";
+    }
 }
 
 }  // namespace sim

@@ -1,7 +1,6 @@
 #include "sim/checks/races.h"
 
 #include <algorithm>
-#include <limits>
 
 namespace sim {
 namespace {
@@ -71,9 +70,8 @@ void Races::onAccess(const Step& step, const Access& access) {
     if (!isPlain && access.kind != Access::kRead && ordering_.publish()) {
         mark = Accessor::kAtomic;
     }
-    // Lines past the 65,536th of one kernel are reported as that one.
-    const auto site = static_cast<std::uint16_t>(std::min<std::uint32_t>(
-        step.warp.site(instruction), std::numeric_limits<std::uint16_t>::max()));
+    const auto site =
+        static_cast<std::uint16_t>(std::min(step.warp.site(instruction), Accessor::kSites - 1));
     Viewpoint viewpoint{ordering_.horizon(warp), site, mark};
 
     if (space == Space::kGlobal) {

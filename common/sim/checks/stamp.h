@@ -21,7 +21,12 @@ struct Accessor {
         kRepeated,  // a write of the value that another thread had just written
     };
 
-    std::uint16_t site;
+    // Lines past this many in one kernel are reported as the last.
+    static constexpr std::uint32_t kSites = 1U << 14;
+
+    std::uint16_t site : 14;
+    // When not 0, each this many of the bytes belong to the next thread.
+    std::uint16_t bytesEach : 2;
     std::uint16_t thread : 10;
     std::uint16_t bytes : 4;  // a bit for each byte of the word; none when there is no accessor
     std::uint16_t mark : 2;

@@ -27,7 +27,8 @@ bool explains(const Finding& cause, const Finding& effect) {
             if (effect.kind != Kind::kRace) {
                 return false;
             }
-            return effect.where == cause.where ||
+            // One missing barrier, or one missing wait, leaves many pairs of lines unordered.
+            return effect.where == cause.where || effect.advice == cause.advice ||
                    (isSameMemory && (effect.severity == Severity::kWarning ||
                                      cause.other == effect.where || effect.other == cause.where));
         default:

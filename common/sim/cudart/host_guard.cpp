@@ -42,6 +42,13 @@ Finding explainCrash(const Runtime& runtime, int signal, std::uint64_t address,
                                  : "Check this line's pointers and indices."};
     }
     const std::string memory = describe(*allocation);
+    // The C library keeps a block's size just before it.
+    if (allocation->address - address - 1 < 2 * sizeof(std::size_t)) {
+        return {Kind::kApiMisuse, Severity::kError, where,
+                concat("The host reads just before ", memory, ", as free and delete do."),
+                allocation->isHostMemory() ? "Release it with cudaFreeHost."
+                                           : "Release it with cudaFree."};
+    }
     if (!allocation->isHostVisible()) {
         return {Kind::kOutOfBounds, Severity::kError, where,
                 concat("The host follows a device pointer, into ", memory,

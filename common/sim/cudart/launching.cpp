@@ -214,7 +214,13 @@ cudaError_t errorOf(Fault fault) {
 
 void report(Runtime& runtime, const Launch& launch, const CallStack& at, Results& results) {
     const Program& program = *launch.program;
+    const bool followsError = runtime.reporter.errors() > 0;
     for (Finding& finding : triage(results.findings.list())) {
+        // What an earlier call or kernel failed to write is no second mistake.
+        if (followsError && finding.kind == Kind::kUninitializedRead &&
+            finding.memory.rfind("the buffer", 0) == 0) {
+            continue;
+        }
         // In a library's kernel, the nearest line of the user's is the one that started it.
         if (!finding.where.isUsers()) {
             finding.where = at.userLine();
@@ -309,7 +315,8 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* fu
             if (attribute.id == cudaLaunchAttributeCooperative) {
                 configuration.isCooperative = attribute.val.cooperative != 0;
             } else if (attribute.id != cudaLaunchAttributeIgnore &&
-                       attribute.id != cudaLaunchAttributePriority) {
+                       attribute.id != cudaLaunchAttributePriority &&
+                       attribute.id != cudaLaunchAttributeProgrammaticStreamSerialization) {
                 refuseUnsupported(concat("sets attribute ", static_cast<int>(attribute.id),
                                          ", which the simulator lacks."));
             }

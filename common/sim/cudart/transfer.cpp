@@ -23,6 +23,14 @@ Rectangle locate(Runtime& runtime, const Transfer& transfer, bool isDestination)
                       pitch, "."),
                "Give both in bytes; cudaMallocPitch returns the device's pitch.");
     }
+    if (const auto variable = runtime.variables.find(pointerTo(address));
+        variable != runtime.variables.end()) {
+        refuse(cudaErrorInvalidValue,
+               concat("gets the device variable ", plainName(variable->second.name), " as its ",
+                      role, "."),
+               "Use cudaMemcpyToSymbol or cudaMemcpyFromSymbol, or get its address from "
+               "cudaGetSymbolAddress.");
+    }
     const Allocation* allocation = runtime.memory.near(address);
     if (allocation == nullptr) {
         return {nullptr, address, pitch, transfer.width, transfer.rows};

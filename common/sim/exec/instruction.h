@@ -86,6 +86,7 @@ struct Instruction {
     bool releases = false;       // an access with a fence built in
     bool isBlockScoped = false;  // its fence concerns only the block's own threads
     bool isResultUsed = false;
+    bool storesField = false;       // of a struct that is copied whole, padding and all
     bool overwrites = false;        // an atomic whose new value does not depend on the old
     std::int64_t offset = 0;        // added to the address
     std::int64_t sourceOffset = 0;  // added to a copy's second address

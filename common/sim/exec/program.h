@@ -61,6 +61,8 @@ struct Program {
     std::uint64_t maxThreads = 0;  // from __launch_bounds__; 0 when there is none
     bool usesHeap = false;
 
+    // Whether the kernel is declared in a library, such as Thrust.
+    [[nodiscard]] bool isLibrarys() const { return !isUsersSite[0] && sites[0].line > 0; }
     [[nodiscard]] const Function& kernel() const { return functions.front(); }
 };
 

@@ -121,7 +121,9 @@ int run(char** command, const std::string& jsonPath) {
     Report report = readReport(ends[0], json.is_open());
     int status = 0;
     waitpid(child, &status, 0);
-    if ((WIFSIGNALED(status) && report.errors == 0) || (report.hasStarted && !report.hasEnded)) {
+    // A program may well give up on a call that the simulator lacks.
+    const bool isCutShort = report.hasStarted && !report.hasEnded;
+    if (!report.hasUnsupported && (isCutShort || (WIFSIGNALED(status) && report.errors == 0))) {
         noteCrash(report, status);
     }
 

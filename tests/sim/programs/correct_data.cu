@@ -202,3 +202,40 @@ CASE("bfloat") {
     computeInBfloat<<<1, 32>>>(out);
     out.expectEach([](int i) { return 4 * i; });
 }
+
+struct Entry {
+    double key;
+    int value;
+};
+__global__ void fillEntries(Entry* entries) {
+    entries[threadIdx.x].key = threadIdx.x;
+    entries[threadIdx.x].value = threadIdx.x;
+}
+__global__ void reverseEntries(Entry* entries) {
+    const Entry held = entries[threadIdx.x];
+    entries[threadIdx.x] = entries[31 - threadIdx.x];
+    entries[31 - threadIdx.x] = held;
+}
+CASE("padding-from-global-to-global-memory") {
+    Buffer<Entry> entries(32);
+    fillEntries<<<1, 32>>>(entries);
+    reverseEntries<<<1, 16>>>(entries);
+    expect(entries.read()[3].value == 28);
+}
+
+template <typename T>
+__global__ void bumpOwnElement(T* values, int rounds) {
+    volatile T* own = &values[globalIndex()];
+    *own = 0;
+    for (int i = 0; i < rounds; ++i) {
+        *own = *own + 1;
+    }
+}
+CASE("neighbours-in-one-word") {
+    Buffer<char> bytes(99);
+    Buffer<short> shorts(99);
+    bumpOwnElement<<<3, 33>>>(bytes.data(), 5);
+    bumpOwnElement<<<3, 33>>>(shorts.data(), 5);
+    bytes.expectAll(5);
+    shorts.expectAll(5);
+}

@@ -2,6 +2,7 @@
 #include <thrust/copy.h>
 #include <thrust/device_vector.h>
 #include <thrust/reduce.h>
+#include <thrust/remove.h>
 #include <thrust/scan.h>
 #include <thrust/sequence.h>
 #include <thrust/sort.h>
@@ -74,4 +75,20 @@ CASE("sort") {
         thrust::sort(values.begin(), values.end());
         expectSteps(values, 1);
     }
+}
+
+CASE("remove-if-in-place") {
+    thrust::device_vector<int> values(20000);
+    thrust::sequence(values.begin(), values.end());
+    const auto isOdd = [] __host__ __device__(int value) { return value % 2 == 1; };
+    expect(thrust::remove_if(values.begin(), values.end(), isOdd) - values.begin() == 10000);
+    expect(values[9999] == 19998);
+}
+
+CASE("sort-with-a-comparator") {
+    thrust::device_vector<int> values(100);
+    thrust::sequence(values.begin(), values.end());
+    thrust::sort(values.begin(), values.end(),
+                 [] __host__ __device__(int a, int b) { return a > b; });
+    expect(values[0] == 99 && values[99] == 0);
 }

@@ -230,3 +230,21 @@ CASE("pinned-memory-read-too-early") {
     std::printf("%d\n", pinned[0]);                    // error: race "Synchronize"
     cudaFreeHost(pinned);
 }
+
+CASE("plain-copy-to-a-symbol") {
+    int host[4] = {};
+    cudaMemcpy(weights, host, sizeof host, kToDevice);  // error: api-misuse "cudaMemcpyToSymbol"
+}
+
+CASE("pinned-memory-given-to-free") {
+    void* pinned = nullptr;
+    cudaMallocHost(&pinned, kBytes);
+    std::free(pinned);  // error: api-misuse "cudaFreeHost"
+    std::puts("freed");
+}
+
+CASE("refused-launch-leaves-a-buffer-unwritten") {
+    Buffer<int> middle(kCount), out(kCount);
+    produce<<<kCount, 2048>>>(middle);  // error: invalid-launch
+    consume<<<1, kCount>>>(middle, out);
+}

@@ -310,3 +310,45 @@ CASE("large-buffer-read-beside-atomics") {
     Buffer<int> bins(1 << 16, zeros), out(64);
     countAndRead<<<1, 64>>>(bins, out);
 }
+
+__global__ void fillBytes(char* bytes) {
+    bytes[threadIdx.x] = blockIdx.x;  // error: race "bytes" "block 1"
+}
+CASE("blocks-write-the-same-bytes") {
+    Buffer<char> bytes(64);
+    fillBytes<<<4, 64>>>(bytes);
+}
+
+__global__ void readNeighbour(short* shorts, short* out, int from) {
+    shorts[threadIdx.x] = threadIdx.x;  // related
+    if (threadIdx.x == 3) {
+        *out = shorts[from];  // error: race "element 2 " "thread 2 "
+    }
+}
+CASE("short-of-the-neighbour-in-one-word") {
+    Buffer<short> shorts(64), out(1);
+    readNeighbour<<<1, 64>>>(shorts, out, 2);
+}
+
+__global__ void storeFromAll(int* out) {
+    *out = threadIdx.x;  // error: race "let one thread store it"
+}
+CASE("every-thread-stores-the-result") {
+    Buffer<int> out(1);
+    storeFromAll<<<1, 64>>>(out);
+}
+
+__global__ void finishInLockstep(int* out) {
+    __shared__ volatile int sums[64];
+    const int t = threadIdx.x;
+    sums[t] = sums[t + 32] = t;
+    __syncwarp();
+    sums[t] += sums[t + 4];  // error: race "sums"
+    sums[t] += sums[t + 2];
+    sums[t] += sums[t + 1];
+    out[t] = sums[t];
+}
+CASE("unrolled-lockstep") {
+    Buffer<int> out(32);
+    finishInLockstep<<<1, 32>>>(out);
+}

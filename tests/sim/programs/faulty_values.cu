@@ -213,3 +213,27 @@ CASE("copied-to-a-result") {
     Buffer<int> input(32), out(32);
     copyUnwritten<<<1, 32>>>(input, out);
 }
+
+__global__ void sumFive(const float* in, float* out) {
+    float sum;
+    for (int i = 0; i < 5; ++i) {
+        sum += in[threadIdx.x + i];  // error: uninitialized-read "variable"
+    }
+    out[threadIdx.x] = sum / 5;
+}
+CASE("accumulator-of-an-unrolled-loop") {
+    Buffer<float> in(36, ones), out(32);
+    sumFive<<<1, 32>>>(in, out);
+}
+
+__global__ void sumFiveDoubles(const double* in, double* out) {
+    double sum;
+    for (int i = 0; i < 5; ++i) {
+        sum += in[threadIdx.x + i];  // error: uninitialized-read "variable"
+    }
+    out[threadIdx.x] = sum;
+}
+CASE("double-accumulator-of-an-unrolled-loop") {
+    Buffer<double> in(36, ones), out(32);
+    sumFiveDoubles<<<1, 32>>>(in, out);
+}

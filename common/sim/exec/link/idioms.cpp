@@ -1,3 +1,5 @@
+// Recognises what the source meant, where the instructions alone would look like a mistake.
+//
 // Three idioms read, with an ordinary or volatile load, what other threads are changing, and are
 // right to. Such a load counts as atomic, so that it is no race.
 #include <algorithm>
@@ -115,9 +117,25 @@ void markPreviews(Function& function, std::size_t atomicPc) {
     }
 }
 
+// a[i] = b[j]: stores of different types, from one line and through one pointer.
+void markFields(Function& function, std::size_t storePc) {
+    constexpr std::size_t kReach = 32;
+    Instruction& store = function.code[storePc];
+    for (std::size_t pc = storePc - std::min(storePc, kReach); pc < storePc; ++pc) {
+        Instruction& earlier = function.code[pc];
+        const Type own = store.modifiers.type;
+        const Type other = earlier.modifiers.type;
+        if (earlier.role == Role::kStore && earlier.site == store.site &&
+            earlier.inputs[0] == store.inputs[0] &&
+            (own.bits != other.bits || own.isReal() != other.isReal())) {
+            earlier.storesField = store.storesField = true;
+        }
+    }
+}
+
 }  // namespace
 
-void markSynchronizingLoads(Function& function, const std::vector<Loop>& loops) {
+void markIdioms(Function& function, const std::vector<Loop>& loops) {
     constexpr unsigned kSwapInputs = 3;
     noteUsedResults(function);
     for (const Loop& loop : loops) {
@@ -125,6 +143,9 @@ void markSynchronizingLoads(Function& function, const std::vector<Loop>& loops) 
     }
     for (std::size_t pc = 0; pc < function.code.size(); ++pc) {
         const Instruction& instruction = function.code[pc];
+        if (instruction.role == Role::kStore) {
+            markFields(function, pc);
+        }
         if (instruction.role != Role::kAtomic) {
             continue;
         }

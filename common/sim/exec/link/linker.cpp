@@ -138,7 +138,7 @@ void Linker::decode(const ptx::Function& source, Function& function) {
         function.code.push_back(decodeStatement(statement, symbols));
         function.code.back().site = site;
     }
-    markSynchronizingLoads(function, orderFlow(function));
+    markIdioms(function, orderFlow(function));
     packRows(function);
 }
 

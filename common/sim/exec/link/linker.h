@@ -54,8 +54,8 @@ struct Loop {
 };
 // Ranks the edges, and returns the loops, each after those that it lies in.
 std::vector<Loop> orderFlow(Function& function);
-// Finds loads that synchronise although they are not written as atomics.
-void markSynchronizingLoads(Function& function, const std::vector<Loop>& loops);
+// Finds loads that synchronise although they are not written as atomics, and copies of structs.
+void markIdioms(Function& function, const std::vector<Loop>& loops);
 // Lets short-lived registers share rows, so that a warp's registers stay in the cache.
 void packRows(Function& function);
 

@@ -25,6 +25,8 @@ public:
     // A register, a special register, or the address of a variable or function in its own space.
     RowIndex readable(int scope, const std::string& name);
     [[nodiscard]] bool isPredicate(int scope, const std::string& name) const;
+    // A register that nothing writes.
+    RowIndex unset() { return registerIn(0, "unset variable"); }
     // The flag that add.cc sets and addc reads.
     RowIndex carry() { return registerIn(0, "carry flag"); }
 

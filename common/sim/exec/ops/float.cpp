@@ -132,8 +132,8 @@ void decodeForms(Decoding& d, const Forms& forms) {
     Modifiers& modifiers = d.modifiers;
     modifiers.type = d.takeType();
     d.takeRounding();
-    d.operands(forms.inputs, modifiers.type);
     d.instruction.flops = forms.flops;
+    d.operands(forms.inputs, modifiers.type);
     d.instruction.execute = forms.forDouble;
     if (modifiers.type.bits == 32) {
         modifiers.flushes = d.take("ftz");
