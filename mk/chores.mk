@@ -10,6 +10,8 @@ help: ## list the commands
 	@printf '\n  %-15s %s' \
 	    'SOLUTION=1' "build a lab's reference solution; SOLUTION=fast builds the fastest" \
 	    'SRC=file' 'build a lab from any file' \
+	    'CASE=name' 'grade one case; SEED= repeats its inputs, and UNDER= names a debugger' \
+	    'RUBRIC=file' 'grade by another rubric' \
 	    'ARCH=90' 'add machine code for a GPU that is not in this machine' \
 	    'NVCC=path' 'use this CUDA toolkit' \
 	    'V=1' 'show the commands' \

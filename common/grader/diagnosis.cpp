@@ -13,8 +13,8 @@ std::string causeOfUnwritten(const Problem& problem, const WrongValues& wrong) {
     const std::size_t written = length - wrong.indices.size();
     const bool isOnHost = problem.of.call == Call::kHost;
     if (written == 0) {
-        return isOnHost ? "Nothing reaches the output: check the copy back, its direction and "
-                          "its size in bytes."
+        return isOnHost ? "Nothing reaches the output: check that a kernel writes it, and the "
+                          "direction and the size in bytes of the copy back."
                         : "Nothing is written: check that the kernel is launched, and that some "
                           "thread gets to the store. The compiler drops a store whose value starts "
                           "from a variable that was never set.";
@@ -101,7 +101,30 @@ std::string likelyCause(const Problem& problem, const std::vector<float>& actual
     return "";
 }
 
+void tellCauses(const Lab& lab, std::vector<Verdict>& verdicts) {
+    constexpr std::uint64_t kTelling = 24;
+    for (auto verdict = verdicts.begin(); verdict != verdicts.end(); ++verdict) {
+        const auto larger = std::find_if(verdict, verdicts.end(), [&](const Verdict& other) {
+            return workOf(lab, other.of.sizes) >= kTelling && !other.cause.empty() &&
+                   other.of.call == verdict->of.call && other.of.hiddenNumber == 0;
+        });
+        std::string cause = verdict->cause;
+        if (workOf(lab, verdict->of.sizes) < kTelling && larger != verdicts.end() &&
+            larger->cause != cause && verdict->findings.size() == 1) {
+            cause = fmt::format("Case {} shows more. {}", larger->of.name(), larger->cause);
+        }
+        for (Finding& finding : verdict->findings) {
+            if (!cause.empty() &&
+                (finding.kind == "wrong-value" || finding.kind == "unwritten-output")) {
+                finding.message += " " + cause;
+            }
+        }
+    }
+}
+
 std::string likelyCause(const Lab& lab, const std::vector<Verdict>& verdicts) {
+    std::string cause;
+    double bestShare = 0;
     for (const Trait& trait : lab.traits) {
         std::size_t with = 0;
         std::size_t wrongWith = 0;
@@ -117,11 +140,13 @@ std::string likelyCause(const Lab& lab, const std::vector<Verdict>& verdicts) {
             ++(holds ? with : without);
             (holds ? wrongWith : wrongWithout) += verdict.state == Verdict::kFailed ? 1 : 0;
         }
-        if (with >= 2 && wrongWith == 0 && without >= 2 && 4 * wrongWithout >= 3 * without) {
-            return trait.cause;
+        const double share = without < 2 ? 0 : double(wrongWithout) / double(without);
+        if (with >= 2 && wrongWith == 0 && share >= 0.75 && share > bestShare) {
+            cause = trait.cause;
+            bestShare = share;
         }
     }
-    return "";
+    return cause;
 }
 
 }  // namespace grader

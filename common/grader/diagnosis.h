@@ -13,6 +13,10 @@ namespace grader {
 std::string likelyCause(const Problem& problem, const std::vector<float>& actual,
                         const WrongValues& wrong);
 
+// Adds each verdict's cause to its finding. A few values can fit a wrong guess by chance, so a tiny
+// case takes the cause of the first larger one that has any.
+void tellCauses(const Lab& lab, std::vector<Verdict>& verdicts);
+
 // From which cases are right and which are not. Empty when there is no pattern.
 std::string likelyCause(const Lab& lab, const std::vector<Verdict>& verdicts);
 

@@ -197,6 +197,7 @@ Grade grade(const Assignment& assignment, const Machine& machine) {
             grade.verdicts.push_back({each});
         }
     }
+    tellCauses(lab, grade.verdicts);
     for (Verdict& verdict : grade.verdicts) {
         noteUnimplemented(submission, lab, verdict);
         if (verdict.of.hiddenNumber != 0) {

@@ -92,10 +92,10 @@ void checkValues(const Problem& problem, const std::vector<float>& actual, Verdi
         return;
     }
     // A guess from the values would only distract from a cause that has been seen.
-    const std::string cause = hasError(verdict.findings) ? "" : likelyCause(problem, actual, wrong);
+    verdict.cause = hasError(verdict.findings) ? "" : likelyCause(problem, actual, wrong);
     verdict.details = tabulate(problem, actual, wrong);
     verdict.add({wrong.areAllUnwritten() ? "unwritten-output" : "wrong-value",
-                 summarize(problem, actual, wrong) + (cause.empty() ? "" : " " + cause)});
+                 summarize(problem, actual, wrong)});
 }
 
 }  // namespace

@@ -21,6 +21,7 @@ struct Verdict {
     bool areValuesRight = false;
     bool isNothingWritten = false;
     Findings findings{};
+    std::string cause{};    // guessed from the wrong values
     std::string details{};  // the wrong values, for a person
     std::string printed{};  // by the submission
     SimulatorReport simulation{};

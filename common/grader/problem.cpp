@@ -83,7 +83,8 @@ bool Problem::isNear(std::size_t i, double value, double expected) const {
 }
 
 bool Problem::isPoison(float value) const {
-    return of.data == Data::kReal ? course::isPoison(value) : value == poison;
+    // The first is also what the simulator's fresh memory holds, which a host side may copy back.
+    return course::isPoison(value) || value == poison;
 }
 
 std::uint64_t workOf(const Lab& lab, const Sizes& sizes) {

@@ -73,8 +73,9 @@ std::string describeCase(const Lab& lab, const Case& of) {
     if (of.hiddenNumber != 0) {
         return of.name();
     }
-    return fmt::format("{} ({}{})", of.name(), lab.describe(of.sizes),
-                       of.call == Call::kHost ? ", through " + lab.hostFunction : "");
+    return fmt::format("{} ({}{}{})", of.name(), lab.describe(of.sizes),
+                       of.call == Call::kHost ? ", through " + lab.hostFunction : "",
+                       of.call == Call::kAgain ? ", in the third call of one program" : "");
 }
 
 // A visible case teaches more than a hidden one, even if that is smaller.

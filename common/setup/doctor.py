@@ -79,8 +79,9 @@ def main() -> None:
     includes = [f"-I{folder}" for folder in toolkit.include_folders] if toolkit else []
     cublas = cuda.replace("cuda", "cublas")
     needs = {
+        "grade": ["fmt", "json"],
         "test": ["catch2"],
-        "bench": [cublas, "json", "matplotlib"],
+        "bench": [cublas, "matplotlib"],
         "lint": ["clang-format", "clang-tidy", "ruff", "mypy"],
     }
     for goal, names in needs.items():

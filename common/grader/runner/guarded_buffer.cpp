@@ -2,15 +2,25 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 
 #include "runtime/check.h"
-#include "runtime/poison.h"
 
 namespace grader {
 namespace {
 
 // In floats. It keeps cudaMalloc's alignment, and takes the overrun of many whole blocks.
 constexpr std::size_t kGuard = 16384;
+
+// NaNs, which spoil what they join. No other memory holds them, so even a stray copy of garbage, or
+// of another buffer's zone, shows.
+std::vector<float> guardZone(std::size_t count, std::size_t bufferIndex) {
+    const auto bits = static_cast<std::uint32_t>(0xffda7a00U + bufferIndex);
+    float value = 0;
+    std::memcpy(&value, &bits, sizeof value);
+    std::vector<float> zone(count, value);
+    return zone;
+}
 
 std::unique_ptr<float, void (*)(float*)> allocateZeros(bool isOnHost, std::size_t count) {
     if (isOnHost) {
@@ -29,15 +39,15 @@ std::unique_ptr<float, void (*)(float*)> allocateZeros(bool isOnHost, std::size_
 GuardedBuffer::GuardedBuffer(const Request& request, std::size_t index)
     : isOnHost_(request.isOnHost),
       guard_(isOnHost_ || request.hasDeviceGuards ? kGuard : 0),
+      zone_(guardZone(guard_, index)),
       given_(request.buffers[index].given),
       givenStart_(guard_ + request.buffers[index].length - given_),
       block_(allocateZeros(isOnHost_, givenStart_ + given_ + guard_)) {
     if (!block_) {
         throw std::bad_alloc();
     }
-    const std::vector<float> poison = course::poisonedFloats(guard_);
-    copy(block_.get(), poison.data(), guard_);
-    copy(block_.get() + givenStart_ + given_, poison.data(), guard_);
+    copy(block_.get(), zone_.data(), guard_);
+    copy(block_.get() + givenStart_ + given_, zone_.data(), guard_);
 }
 
 void GuardedBuffer::write(const std::vector<float>& values) {
@@ -46,10 +56,10 @@ void GuardedBuffer::write(const std::vector<float>& values) {
 
 bool GuardedBuffer::isGuardDamaged() const {
     const auto isIntact = [this](std::size_t start) {
-        const std::vector<float> zone = copyOut(start, guard_);
-        return std::all_of(zone.begin(), zone.end(), course::isPoison);
+        return std::memcmp(copyOut(start, guard_).data(), zone_.data(), guard_ * sizeof(float)) ==
+               0;
     };
-    return !isIntact(0) || !isIntact(givenStart_ + given_);
+    return guard_ > 0 && (!isIntact(0) || !isIntact(givenStart_ + given_));
 }
 
 void GuardedBuffer::copy(float* to, const float* from, std::size_t count) const {

@@ -28,6 +28,7 @@ private:
 
     bool isOnHost_;
     std::size_t guard_;
+    std::vector<float> zone_;
     std::size_t given_;
     std::size_t givenStart_;
     std::unique_ptr<float, void (*)(float*)> block_;

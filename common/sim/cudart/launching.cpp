@@ -16,7 +16,6 @@
 namespace sim {
 namespace {
 
-constexpr std::uint64_t kDefaultBudget = 100'000'000;
 constexpr std::uint64_t kMaxDefaultWorkers = 8;
 constexpr std::uint64_t kMaxWorkers = 256;
 

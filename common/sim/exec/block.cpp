@@ -103,10 +103,14 @@ void Block::noteLoop(const Step& step, LaneMask lanes, const Edge& edge) {
 void Block::checkIn() {
     if (executed_ >= launch_.instructionBudget) {
         stop(Fault::kTimeout, Kind::kTimeout, loop_.site,
-             concat("This loop does not end: ", nameThread(loop_.thread), " is still in it after ",
-                    launch_.instructionBudget, " warp instructions in its block."),
-             "Check that the loop moves towards its condition, and that an unsigned counter is not "
-             "compared with >= 0; if it is only long, raise LAB_SIM_BUDGET.");
+             concat("The loop at or around this line does not end: ", nameThread(loop_.thread),
+                    " is still in it after ", launch_.instructionBudget,
+                    " warp instructions in its block."),
+             concat("Check that the loop moves towards its condition, and that an unsigned or "
+                    "halved counter is not compared with >= 0",
+                    launch_.instructionBudget == kDefaultBudget
+                        ? "; if it is only long, raise LAB_SIM_BUDGET."
+                        : "."));
     }
     // Loops that ended in the first half of the budget are not to blame.
     const std::uint64_t half = launch_.instructionBudget / 2;

@@ -15,6 +15,8 @@
 
 namespace sim {
 
+inline constexpr std::uint64_t kDefaultBudget = 100'000'000;
+
 class Block;
 class Observer;
 

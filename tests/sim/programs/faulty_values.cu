@@ -226,14 +226,14 @@ CASE("accumulator-of-an-unrolled-loop") {
     sumFive<<<1, 32>>>(in, out);
 }
 
-__global__ void sumFiveDoubles(const double* in, double* out) {
+__global__ void sumDoubles(const double* in, double* out, int n) {
     double sum;
-    for (int i = 0; i < 5; ++i) {
+    for (int i = 0; i < n; ++i) {
         sum += in[threadIdx.x + i];  // error: uninitialized-read "variable"
     }
     out[threadIdx.x] = sum;
 }
-CASE("double-accumulator-of-an-unrolled-loop") {
+CASE("double-accumulator") {
     Buffer<double> in(36, ones), out(32);
-    sumFiveDoubles<<<1, 32>>>(in, out);
+    sumDoubles<<<1, 32>>>(in, out, 5);
 }

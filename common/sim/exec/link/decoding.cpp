@@ -152,11 +152,9 @@ void Decoding::addOutput(RowIndex row) {
 RowIndex Decoding::readable(const ptx::Operand& operand, Type type) {
     require(operand.kind != ptx::Operand::kAddress && operand.kind != ptx::Operand::kGroup);
     // Nobody calculates with a literal NaN. It is what the compiler makes of `float sum; sum += x`
-    // when it unrolls the loop.
-    const bool isNaN =
-        (operand.kind == ptx::Operand::kFloat32 && operand.value == 0x7fc00000) ||
-        (operand.kind == ptx::Operand::kFloat64 && operand.value == 0x7ff8000000000000);
-    if (isNaN && instruction.flops != 0) {
+    // when it unrolls the loop. Of a double it leaves only the NaN, which may as well be meant.
+    if (operand.kind == ptx::Operand::kFloat32 && operand.value == 0x7fc00000 &&
+        instruction.flops != 0) {
         return symbols_.unset();
     }
     if (operand.kind != ptx::Operand::kName) {

@@ -1,0 +1,115 @@
+#include "grader/corpus.h"
+
+#include <fstream>
+#include <iomanip>
+#include <map>
+#include <sstream>
+#include <stdexcept>
+#include <utility>
+
+#include "support/paths.h"
+
+namespace test {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string codeOf(const fs::path& path) {
+    std::ifstream file(path);
+    std::string code;
+    for (std::string line; std::getline(file >> std::ws, line);) {
+        code += line.rfind("//", 0) == 0 ? "" : line + "\n";
+    }
+    return code;
+}
+
+std::map<std::string, std::string> basesOf(const std::string& lab) {
+    std::map<std::string, std::string> bases;
+    for (const auto& folder : fs::directory_iterator(repositoryRoot() / "solutions")) {
+        const std::string name = folder.path().filename();
+        if (name.rfind(lab + "_", 0) != 0) {
+            continue;
+        }
+        for (const auto& file : fs::directory_iterator(folder)) {
+            bases[file.path().stem()] = codeOf(file);
+        }
+        const std::string stem = name.substr(lab.size() + 1);
+        bases["reference"] = bases.at(stem);
+        bases["blank"] = "#include \"" + stem + ".h\"\n";
+    }
+    return bases;
+}
+
+struct Edit {
+    std::optional<std::string> before;
+    std::optional<std::string> after;
+
+    void applyTo(CorpusEntry& entry) const {
+        if (!before) {
+            entry.text += after ? *after + "\n" : "";
+            return;
+        }
+        const std::size_t at = entry.text.find(*before);
+        if (at == std::string::npos || at != entry.text.rfind(*before)) {
+            throw std::runtime_error(entry.name + " does not find this just once: " + *before);
+        }
+        entry.text.replace(at, before->size(), after.value_or(""));
+    }
+};
+
+void addLine(std::optional<std::string>& text, const std::string& line) {
+    text = text ? *text + "\n" + line : line;
+}
+
+// Reads up to the next empty line.
+void readBody(std::istream& file, CorpusEntry& entry) {
+    Edit edit;
+    for (std::string line; std::getline(file, line) && !line.empty();) {
+        const std::string rest = line.substr(std::min<std::size_t>(2, line.size()));
+        if (line[0] == '=') {
+            entry.score = std::stod(rest);
+        } else if (line[0] == '@') {
+            entry.blamedLine = rest;
+        } else if (line[0] == '+') {
+            addLine(edit.after, rest);
+        } else {
+            if (edit.after) {
+                std::exchange(edit, {}).applyTo(entry);
+            }
+            addLine(edit.before, rest);
+        }
+    }
+    edit.applyTo(entry);
+}
+
+}  // namespace
+
+std::vector<CorpusEntry> readCorpus() {
+    std::vector<CorpusEntry> entries;
+    for (int lab = 0;; ++lab) {
+        const std::string name = "lab" + std::to_string(lab);
+        std::ifstream file(repositoryRoot() / "tests/grader/corpus" / (name + ".txt"));
+        if (!file) {
+            return entries;
+        }
+        std::map<std::string, std::string> bases = basesOf(name);
+        for (std::string line; std::getline(file, line);) {
+            if (line.rfind("== ", 0) != 0) {
+                continue;
+            }
+            CorpusEntry& entry = entries.emplace_back();
+            entry.lab = lab;
+            std::istringstream header(line.substr(3));
+            std::string word;
+            header >> entry.name >> word >> entry.verdict;
+            entry.text = bases.at(word);
+            while (header >> std::quoted(word)) {
+                entry.words.push_back(word);
+            }
+            readBody(file, entry);
+            bases[entry.name] = entry.text;
+        }
+    }
+}
+
+}  // namespace test

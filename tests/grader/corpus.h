@@ -1,0 +1,32 @@
+// The submissions in corpus/lab<N>.txt, each kept as edits to another:
+//
+//     == NAME BASE VERDICT "words"...
+//     = 95                   its score, where that matters
+//     @ text                 part of the line that the finding must name
+//     - old text             which must occur once, and is replaced by
+//     + new text             With no old text, it is added at the end.
+//
+// BASE is an earlier NAME, a file among the lab's solutions, `reference`, or `blank` for a file
+// that only includes the header. Indentation and lines of comment are taken off it. VERDICT is
+// `pass`, or the kind of error that it must get. The words must be in what the student is shown.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace test {
+
+struct CorpusEntry {
+    int lab = 0;
+    std::string name;
+    std::string text;
+    std::string verdict;
+    std::vector<std::string> words;
+    std::optional<double> score;
+    std::string blamedLine;
+};
+
+std::vector<CorpusEntry> readCorpus();
+
+}  // namespace test

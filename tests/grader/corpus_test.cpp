@@ -1,0 +1,94 @@
+// CORPUS=all grades every entry, CORPUS=name those of that name, and otherwise a sample.
+#include "grader/corpus.h"
+
+#include <algorithm>
+#include <atomic>
+#include <catch2/catch_test_macros.hpp>
+#include <cstdlib>
+#include <future>
+#include <iostream>
+#include <thread>
+
+#include "grader/grading.h"
+
+namespace {
+
+std::vector<test::CorpusEntry> chosenEntries() {
+    constexpr std::size_t kSampleStep = 11;
+    const char* choice = std::getenv("CORPUS");
+    const std::vector<test::CorpusEntry> all = test::readCorpus();
+    std::vector<test::CorpusEntry> chosen;
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (choice == nullptr ? i % kSampleStep == 0
+                              : choice == std::string("all") || choice == all[i].name) {
+            chosen.push_back(all[i]);
+        }
+    }
+    return chosen;
+}
+
+// The compiler uses one core, so several are graded at once.
+std::vector<test::Grading> gradeAll(const std::vector<test::CorpusEntry>& entries) {
+    std::vector<test::Grading> gradings(entries.size());
+    std::atomic<std::size_t> next = 0;
+    std::vector<std::future<void>> workers(std::clamp(std::thread::hardware_concurrency(), 2U, 8U));
+    for (std::future<void>& worker : workers) {
+        worker = std::async(std::launch::async, [&] {
+            for (std::size_t i = 0; (i = next++) < entries.size();) {
+                gradings[i] = test::grade(entries[i].lab, entries[i].text, {{"--seed", "1"}});
+            }
+        });
+    }
+    for (std::future<void>& worker : workers) {
+        worker.get();
+    }
+    return gradings;
+}
+
+bool hasExpectedError(const test::CorpusEntry& entry, const nlohmann::json& findings) {
+    return std::any_of(findings.begin(), findings.end(), [&entry](const nlohmann::json& finding) {
+        return finding.at("kind") == entry.verdict && finding.at("severity") == "error" &&
+               finding.at("source").get<std::string>().find(entry.blamedLine) != std::string::npos;
+    });
+}
+
+}  // namespace
+
+TEST_CASE("The corpus has 50 mistakes and 20 correct submissions", "[grader]") {
+    const std::vector<test::CorpusEntry> all = test::readCorpus();
+    const auto correct = std::count_if(all.begin(), all.end(),
+                                       [](const auto& entry) { return entry.verdict == "pass"; });
+    CHECK(correct >= 20);
+    CHECK(all.size() - correct >= 50);
+}
+
+TEST_CASE("Correct submissions pass, and each mistake gets its finding", "[grader][corpus]") {
+    const std::vector<test::CorpusEntry> entries = chosenEntries();
+    const std::vector<test::Grading> gradings = gradeAll(entries);
+    std::map<bool, std::pair<int, int>> tally;
+    for (std::size_t i = 0; i < entries.size(); ++i) {
+        const test::CorpusEntry& entry = entries[i];
+        const test::Grading& grading = gradings[i];
+        INFO("lab " << entry.lab << " " << entry.name << "\n"
+                    << grading.outcome.out << grading.outcome.err);
+        const bool isCorrect = entry.verdict == "pass";
+        const bool isJudgedRightly =
+            grading.report.is_object() && grading.report.at("passed") == isCorrect &&
+            (isCorrect || hasExpectedError(entry, grading.report.at("findings")));
+        CHECK(isJudgedRightly);
+        CHECK(grading.outcome.status == (isCorrect ? 0 : 1));
+        for (const std::string& word : entry.words) {
+            INFO(word);
+            const bool isShown = grading.shown().find(word) != std::string::npos;
+            CHECK(isShown);
+        }
+        if (entry.score && isJudgedRightly) {
+            CHECK(grading.report.at("score") == *entry.score);
+        }
+        tally[isCorrect].first += isJudgedRightly ? 1 : 0;
+        ++tally[isCorrect].second;
+    }
+    std::cout << "Mistakes caught: " << tally[false].first << " of " << tally[false].second
+              << ". Correct submissions passed: " << tally[true].first << " of "
+              << tally[true].second << ".\n";
+}

@@ -1,0 +1,61 @@
+// Runs the grader as `make grade` does, and reads its report.
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "support/paths.h"
+#include "support/process.h"
+#include "support/scratch.h"
+
+namespace test {
+
+struct Grading {
+    Outcome outcome;
+    nlohmann::json report;  // null when there is none
+
+    // What the student is shown, with each run of spaces and line breaks as one space.
+    [[nodiscard]] std::string shown() const {
+        std::istringstream words(outcome.out);
+        std::string text;
+        for (std::string word; words >> word;) {
+            text += word + " ";
+        }
+        return text;
+    }
+};
+
+struct GradeOptions {
+    std::vector<std::string> arguments = {};
+    std::string rubric = {};  // the text of one, in place of the lab's own
+    std::map<std::string, std::string> environment = {};
+};
+
+inline std::filesystem::path labFolder(int lab) {
+    for (const auto& folder : std::filesystem::directory_iterator(repositoryRoot() / "labs")) {
+        if (folder.path().filename().string().rfind("lab" + std::to_string(lab) + "_", 0) == 0) {
+            return folder;
+        }
+    }
+    return {};
+}
+
+inline Grading grade(int lab, const std::string& text, const GradeOptions& options = {}) {
+    const ScratchDir scratch;
+    std::vector<std::string> command{buildDir() / "grade/grader", "--json",
+                                     scratch.write("report.json", ""), "--again", "make grade"};
+    command.insert(command.end(), options.arguments.begin(), options.arguments.end());
+    command.insert(command.end(),
+                   {std::to_string(lab),
+                    options.rubric.empty() ? labFolder(lab) / "rubric.json"
+                                           : scratch.write("rubric.json", options.rubric),
+                    scratch.write("student01.cu", text)});
+    const Outcome outcome = run(command, {repositoryRoot(), options.environment});
+    const std::string report = scratch.read("report.json");
+    return {outcome, report.empty() ? nlohmann::json() : nlohmann::json::parse(report)};
+}
+
+}  // namespace test
