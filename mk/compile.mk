@@ -8,7 +8,8 @@
 #   BUNDLED                 the folders that have been named to it
 #   COURSE_LIB              common/runtime and common/io; a program needs one .about.o beside it
 #   $(call link,flags)      a recipe that links the .o and .a prerequisites with libcudart
-#   $(call compile_src,flags)   a recipe that runs nvcc on the user's SRC=, whatever its name
+#   $(call link_with,flags) the same without libcudart
+#   $(call compile_src,flags,api)   a recipe that compiles the user's SRC=, whatever its name
 
 objects = $(patsubst %.cpp,$(BUILD)/obj/%.o,$(patsubst %.cu,$(BUILD)/obj/%.cu.o,$1))
 
@@ -49,10 +50,12 @@ REPLACED := $(shell LC_ALL=C sha256sum --check $(call files_under,$(BUILD)/obj,*
     </dev/null 2>/dev/null | sed -n 's/: FAILED$$//p')
 $(REPLACED:%=$(BUILD)/obj/%.sum): FORCE
 
+cuda_compile_any = sh mk/compile_any_name.sh cu $1 $2 $(NVCC) $(CPPFLAGS) $(NVCCFLAGS)
+cuda_LDFLAGS = $(CUDA_LDFLAGS)
+
 define compile_src
 @mkdir -p $(@D)
-$(call step,nvcc,$(SRC))sh mk/nvcc_any_name.sh $(call quote,$(SRC)) $@.source \
-    $(NVCC) $(CPPFLAGS) $(NVCCFLAGS) $1 -o $@
+$(call step,compile,$(SRC))$(call $(or $2,cuda)_compile_any,$(call quote,$(SRC)),$@.source) $1 -o $@
 endef
 
 # $(call compile_about,path) is the recipe of an .about.o.
@@ -74,9 +77,11 @@ COURSE_SOURCES := $(filter-out $(ABOUT_SOURCE),$(wildcard common/runtime/*.cpp))
 $(COURSE_LIB): $(call objects,$(COURSE_SOURCES)) $(call bundles,$(wildcard common/io))
 	$(Q)rm -f $@ && $(AR) qcs $@ $^
 
-define link
+link = $(call link_with,$(CUDA_LDFLAGS) $1)
+
+define link_with
 @mkdir -p $(@D)
-$(call step,link,$@)$(CXX) $(filter %.o,$^) $(filter %.a,$^) $(CUDA_LDFLAGS) $1 -ldl -pthread -o $@
+$(call step,link,$@)$(CXX) $(filter %.o,$^) $(filter %.a,$^) $1 -ldl -pthread -o $@
 endef
 
 include $(if $(COMPILING),$(call files_under,$(BUILD)/obj,*.d))

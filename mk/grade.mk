@@ -11,7 +11,8 @@ $(error SRC=, CASE=, RUBRIC= and UNDER= concern one lab. Add LAB= with its numbe
 endif
 endif
 
-GRADER_OBJECTS := $(call bundles,common/grader) $(call objects,$(wildcard $(LAB_FOLDERS:=/cases.cpp)))
+GRADER_OBJECTS := $(call bundles,common/grader) $(call objects,$(wildcard $(LAB_FOLDERS:=/cases.cpp)) \
+    $(foreach lab,$(LABS),$($(lab)_GRADER_SOURCES)))
 $(call bundles,common/grader): CXXFLAGS += -O1
 $(call bundles,common/grader): CPPFLAGS += $(JSON_CPPFLAGS) $(FMT_CPPFLAGS)
 $(call bundles,common/grader): | need-json need-fmt
@@ -20,17 +21,24 @@ $(GRADER): $(GRADER_OBJECTS) $(GOLD_OBJECTS) $(COURSE_LIB)
 	@mkdir -p $(@D)
 	$(call step,link,$@)$(CXX) $^ -pthread -o $@
 
-$(GRADE_DIR)/find_device: $(addprefix $(BUILD)/obj/common/grader/runner/find_device.cu,.o .about.o) \
+RUNNER := common/grader/runner
+
+$(GRADE_DIR)/find_cuda_device: $(call submission_objects,$(RUNNER)/cuda/find_device.cu) \
         $(COURSE_LIB) | $(SIM_LIB)
 	$(call link)
 
-runner_objects = $(call bundles,common/grader/runner) $(call objects,$(call lab_folder,$1)/call.cpp)
+$(call use_opencl,$(call objects,$(wildcard $(RUNNER)/opencl/*.cpp)))
+$(GRADE_DIR)/find_opencl_device: $(call objects,$(RUNNER)/opencl/find_device.cpp) $(OPENCL_OBJECTS)
+	$(call link_with,$(OPENCL_LDFLAGS))
+
+runner_objects = $(call bundles,$(RUNNER)) $($(call lab_api,$1)_SUPPORT) \
+    $(call objects,$(RUNNER)/$(call lab_api,$1)/api.cpp $(call lab_folder,$1)/call.cpp)
 
 # Usage, from the checkout's root: lab<N>.sh SOURCE FOLDER
 define build_script
 set -e
-sh mk/nvcc_any_name.sh "$$1" "$$2/source" $(NVCC) $(CPPFLAGS) -I$(call lab_folder,$1) $(NVCCFLAGS) -c -o "$$2/submission.o"
-$(CXX) "$$2/submission.o" $(call runner_objects,$1) $(CUDA_LDFLAGS) -ldl -pthread -o "$$2/runner"
+$(call $(call lab_api,$1)_compile_any,"$$1","$$2/source") -I$(call lab_folder,$1) -c -o "$$2/submission.o"
+$(CXX) "$$2/submission.o" $(call runner_objects,$1) $($(call lab_api,$1)_LDFLAGS) -ldl -pthread -o "$$2/runner"
 endef
 
 define grade_rules
@@ -39,17 +47,24 @@ $(GRADE_DIR)/$1.sh: $(call runner_objects,$1) mk/grade.mk $(CONFIG_STAMP) $(DEVI
 endef
 $(foreach lab,$(LABS),$(eval $(call grade_rules,$(lab))))
 
-grade_tools = $(GRADER) $(GRADE_DIR)/find_device $(1:%=$(GRADE_DIR)/%.sh)
+grade_tools = $(GRADER) $(foreach lab,$1,$(GRADE_DIR)/$(lab).sh $(GRADE_DIR)/find_$(call lab_api,$(lab))_device)
 TEST_PREREQUISITES += $(call grade_tools,$(LABS))
 
-graded_file = $(or $(SRC),$(call lab_$(if $(SOLUTION),$(if $(filter fast,$(SOLUTION)),fast,reference),student),$1))
+graded_file = $(or $(SRC),$(call chosen_file,$1))
 graded_lab = $(1:lab%=%) $(call quote,$(or $(call option,RUBRIC),$(call lab_folder,$1)/rubric.json)) \
     $(call quote,$(call graded_file,$1))
 # What a student would type to grade the same again.
 GRADE_AGAIN := make grade$(if $(LAB), LAB=$(LAB))$(if $(SOLUTION), SOLUTION=$(SOLUTION))$(if $(SRC), SRC=$(call quote,$(SRC)))
 
-.PHONY: grade
-grade: $(call grade_tools,$(GRADE_CHOSEN)) ## grade every lab, or LAB=3; takes SOLUTION=, SRC= and JSON=file
+# Among all the labs, one whose packages cannot be fetched is left ungraded, and stops no other.
+GRADE_OPTIONAL := $(if $(LAB),,$(foreach lab,$(LABS),$(if $(filter need-%,$($(call lab_api,$(lab))_NEEDS)),$(lab))))
+
+.PHONY: grade grade-optional
+grade-optional: $(call grade_tools,$(GRADE_OPTIONAL))
+	@:
+
+grade: $(call grade_tools,$(filter-out $(GRADE_OPTIONAL),$(GRADE_CHOSEN))) ## grade every lab, or LAB=3; takes SOLUTION=, SRC= and JSON=file
+	$(if $(strip $(GRADE_OPTIONAL)),-$(Q)+$(MAKE) grade-optional)
 	$(Q)$(GRADER) --json $(call quote,$(JSON)) --seed $(call quote,$(call option,SEED)) \
 	    --case $(call quote,$(call option,CASE)) --under $(call quote,$(call option,UNDER)) \
 	    --again $(call quote,$(GRADE_AGAIN)) $(foreach lab,$(GRADE_CHOSEN),$(call graded_lab,$(lab)))

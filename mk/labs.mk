@@ -3,13 +3,29 @@
 #
 #   LAB_PROGRAMS    the variants that the tests run: all but the student's own
 #   GOLD_OBJECTS    every lab's computeGold
+#
+# A lab's lab.mk may add rules, and set:
+#
+#   lab<N>_API             cuda, which is the default, or opencl
+#   lab<N>_FILE            the student's file, if it is not named after the folder
+#   lab<N>_SOURCES         more sources of its program
+#   lab<N>_GRADER_SOURCES  more sources of the grader
+#
+# Each API gives:
+#
+#   <api>_SUPPORT, <api>_LDFLAGS   what a submission is linked with
+#   <api>_NEEDS                    what must be there before it runs
+#   $(call <api>_compile_any,file,scratch)   a command that compiles a file of any name
 
-lab_objects = $(call objects,$(wildcard \
-    $(addprefix $(call lab_folder,$1)/,main.cpp gold.cpp host_fallback.cpp)))
+lab_api = $(or $($1_API),cuda)
+lab_objects = $(call objects,$($1_SOURCES) $(wildcard \
+    $(addprefix $(call lab_folder,$1)/,main.cpp program.cpp gold.cpp host_fallback.cpp)))
 lab_skeleton = $(patsubst labs/%,$(BUILD)/skeletons/%,$(call lab_student,$1))
-lab_extras = $(call lab_rungs,$1) $(wildcard tests/labs/submissions/$1/*.cu)
+lab_extras = $(call lab_rungs,$1) $(wildcard tests/labs/submissions/$1/*.c*)
 stem = $(basename $(notdir $1))
 
+submission_objects = $(BUILD)/obj/$1.o $(BUILD)/obj/$1.about.o
+chosen_file = $(if $(SRC),src/$1,$(call lab_$(if $(SOLUTION),$(if $(filter fast,$(SOLUTION)),fast,reference),student),$1))
 chosen_variant = $(strip $(if $(SRC),src,$(if $(SOLUTION), \
     $(or $(if $(filter fast,$(SOLUTION)),$(call stem,$(lastword $(call lab_rungs,$1)))),reference), \
     student)))
@@ -17,9 +33,9 @@ chosen_variant = $(strip $(if $(SRC),src,$(if $(SOLUTION), \
 # $(call program_rules,lab,variant,file) links the file's two objects into the lab's program.
 define program_rules
 $(BUILD)/obj/$3.o: CPPFLAGS += -I$(call lab_folder,$1)
-$(BUILD)/programs/$1/$2: $(BUILD)/obj/$3.o $(BUILD)/obj/$3.about.o $(call lab_objects,$1) \
-        $(COURSE_LIB) | $(SIM_LIB)
-	$$(call link)
+$(BUILD)/programs/$1/$2: $(call submission_objects,$3) $(call lab_objects,$1) \
+        $($(call lab_api,$1)_SUPPORT) $(COURSE_LIB) | $($(call lab_api,$1)_NEEDS)
+	$$(call link_with,$$($(call lab_api,$1)_LDFLAGS))
 endef
 
 define lab_rules
@@ -37,8 +53,8 @@ $(call lab_skeleton,$1): $(call lab_reference,$1) common/course/skeletons.py
 	$(Q)$(PYTHON) common/course/skeletons.py derive $$< >$$@
 
 # Make cannot follow a file of any name, nor what it includes, so SRC= is always compiled.
-$(BUILD)/obj/src/$1.o: FORCE
-	$$(call compile_src,-c)
+$(BUILD)/obj/src/$1.o: FORCE | $(filter need-%,$($(call lab_api,$1)_NEEDS))
+	$$(call compile_src,-c,$(call lab_api,$1))
 $(BUILD)/obj/src/$1.about.o: FORCE
 	$$(call compile_about,$$(SRC))
 
@@ -50,5 +66,5 @@ endef
 LAB_PROGRAMS :=
 GOLD_OBJECTS := $(call objects,$(wildcard $(LAB_FOLDERS:=/gold.cpp)))
 
-$(foreach lab,$(LABS),$(eval $(call lab_rules,$(lab))))
 include $(wildcard $(LAB_FOLDERS:=/lab.mk))
+$(foreach lab,$(LABS),$(eval $(call lab_rules,$(lab))))

@@ -13,11 +13,11 @@ LABS := $(foreach folder,$(LAB_FOLDERS),$(firstword $(subst _, ,$(notdir $(folde
 
 lab_folder = $(filter labs/$1_%,$(LAB_FOLDERS))
 lab_solutions = $(patsubst labs/%,solutions/%,$(call lab_folder,$1))
-lab_file = $(patsubst labs/$1_%,%.cu,$(call lab_folder,$1))
+lab_file = $(or $($1_FILE),$(patsubst labs/$1_%,%.cu,$(call lab_folder,$1)))
 lab_student = $(call lab_folder,$1)/$(call lab_file,$1)
 lab_reference = $(call lab_solutions,$1)/$(call lab_file,$1)
 lab_rungs = $(foreach digits,[0-9] [0-9][0-9], \
-    $(sort $(wildcard $(call lab_solutions,$1)/$(digits)_*.cu)))
+    $(sort $(wildcard $(call lab_solutions,$1)/$(digits)_*$(suffix $(call lab_file,$1)))))
 lab_fast = $(lastword $(call lab_reference,$1) $(call lab_rungs,$1))
 
 ifneq ($(filter lab%,$(if $(findstring /,$(GOAL)),,$(GOAL))),)

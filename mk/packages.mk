@@ -34,6 +34,13 @@ CUBLAS_FOLDER := $(TOOLS)/cublas$(CUDA_MAJOR)/targets/$(subst aarch64,sbsa,$(she
 CUBLAS_CPPFLAGS := -idirafter $(CUBLAS_FOLDER)/include
 CUBLAS_LDFLAGS := $(call library_folder,$(CUBLAS_FOLDER)/lib) -lcublas
 
+# need-opencl: the headers, the loader, and at least one device
+OPENCL_CPPFLAGS := -isystem $(TOOLS)/opencl/include
+OPENCL_LDFLAGS := $(call library_folder,$(TOOLS)/opencl/lib) -lOpenCL
+
+# need-boost
+BOOST_CPPFLAGS := -isystem $(TOOLS)/boost/include
+
 # $(call tool,name,program) is the fetched program if there is one, and the system's otherwise.
 tool = $(shell test -x $(TOOLS)/$1/bin/$2 && printf $(TOOLS)/$1/bin/; echo $2)
 

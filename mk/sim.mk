@@ -8,6 +8,7 @@ SIM_DIR := $(BUILD)/sim
 SIM_NAME := libcudart.so.$(CUDA_MAJOR)
 SIM_LIB := $(SIM_DIR)/$(SIM_NAME)
 SIM_RUN := $(SIM_DIR)/simrun
+cuda_NEEDS := $(SIM_LIB)
 
 sim_bundles = $(call bundles,$(addprefix common/sim/,$1))
 # The families of instructions share private names, so they are compiled one by one.

@@ -79,10 +79,9 @@ def derive_file(solution: Path) -> str:
 
 def drifted() -> Iterator[tuple[Path, Path, str]]:
     """Each skeleton that is not what its solution gives, the solution, and what it gives."""
-    for folder in sorted(Path("labs").glob("lab*_*")):
-        if folder.is_dir():
-            skeleton = folder / (folder.name.split("_", 1)[1] + ".cu")
-            solution = Path("solutions", folder.name, skeleton.name)
+    for solution in sorted(Path("solutions").glob("lab*_*/[!0-9]*")):  # Rungs start with a number.
+        if solution.suffix in (".cu", ".cpp"):
+            skeleton = Path("labs", *solution.parts[1:])
             expected = derive_file(solution)
             if read(skeleton) != expected:
                 yield skeleton, solution, expected

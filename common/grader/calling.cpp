@@ -25,13 +25,16 @@ constexpr double kTermsPerBaseTime = 200'000;
 // It lives in memory, so nothing is left to clear up.
 class CallFile {
 public:
-    CallFile(const Problem& problem, bool hasDeviceGuards)
+    CallFile(const Problem& problem, const Session& session)
         : file_(memfd_create("call", MFD_CLOEXEC)) {
         const std::vector<Shape> whole = problem.lab.shapes(problem.of.sizes);
         const std::vector<Shape> given = problem.lab.shapes(problem.sizes);
         std::copy(problem.of.sizes.begin(), problem.of.sizes.end(), request_.sizes.begin());
-        request_.isOnHost = problem.of.call == Call::kHost;
-        request_.hasDeviceGuards = hasDeviceGuards;
+        request_.sizes.at(problem.of.sizes.size()) = problem.of.function;
+        request_.isOnHost = problem.isOnHost();
+        request_.isInPlace = problem.of.call == Call::kInPlace;
+        request_.hasDeviceGuards = session.device == Device::kGpu && session.under.empty();
+        request_.skipsKernels = session.skipsKernels;
         request_.bufferCount = static_cast<std::uint32_t>(whole.size());
         for (std::size_t i = 0; i < whole.size(); ++i) {
             Request::Buffer& buffer = request_.buffers.at(i);
@@ -86,7 +89,7 @@ private:
 std::list<CallFile> callFilesFor(const Session& session, const std::vector<Problem>& problems) {
     std::list<CallFile> files;
     for (const Problem& problem : problems) {
-        files.emplace_back(problem, session.device == Device::kGpu && session.under.empty());
+        files.emplace_back(problem, session);
     }
     return files;
 }
@@ -113,13 +116,13 @@ Run callSubmission(const Session& session, const std::vector<Problem>& problems)
     }
     options.seconds = session.seconds * (1 + static_cast<double>(work) / kTermsPerBaseTime);
     options.isUnwanted = session.isUnwanted;
+    options.hasChannel = sendsReport(problems.at(0).lab, session.device);
+    options.environment = {{sim::channel::kSummaryVariable, "1"}};
     if (session.device == Device::kSimulator) {
-        options.hasChannel = true;
-        options.environment = {
-            {"LD_LIBRARY_PATH", libraryPathOf(session)},
-            {sim::channel::kSummaryVariable, "1"},
-            {"LAB_SIM_THREADS", "1"},  // Cases run side by side instead.
-            {"LAB_SIM_BUDGET", std::to_string(kBaseInstructions + kInstructionsATerm * work)}};
+        options.environment.insert(
+            {{"LD_LIBRARY_PATH", libraryPathOf(session)},
+             {"LAB_SIM_THREADS", "1"},  // Cases run side by side instead.
+             {"LAB_SIM_BUDGET", std::to_string(kBaseInstructions + kInstructionsATerm * work)}});
     }
 
     Run run{{}, runChild(options)};
@@ -150,7 +153,9 @@ void callUnder(const Session& session, const std::vector<Problem>& problems) {
 std::vector<Problem> problemsOf(const Lab& lab, const Case& of, std::uint64_t seed) {
     std::vector<Problem> problems;
     if (of.call == Call::kAgain) {
-        problems.emplace_back(lab, Case{Sizes(of.sizes.size(), 1)}, seed);
+        Case smallest = of;
+        smallest.sizes.assign(of.sizes.size(), 1);
+        problems.emplace_back(lab, smallest, seed);
         problems.emplace_back(lab, of, seed, 1);
     }
     problems.emplace_back(lab, of, seed);

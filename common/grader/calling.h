@@ -12,7 +12,12 @@
 
 namespace grader {
 
-enum class Device : std::uint8_t { kSimulator, kGpu };
+enum class Device : std::uint8_t { kSimulator, kGpu, kCpu };  // The last is OpenCL's.
+
+// Whether the simulator, or the watch on OpenCL's calls, is in the runner.
+inline bool sendsReport(const Lab& lab, Device device) {
+    return device == Device::kSimulator || lab.api == Api::kOpenCl;
+}
 
 struct Session {
     std::string runner;
@@ -20,6 +25,7 @@ struct Session {
     std::filesystem::path simulator;   // its folder
     double seconds = 0;                // for the smallest case
     std::vector<std::string> under{};  // a tool that starts the runner
+    bool skipsKernels = false;         // OpenCL only
     std::function<bool()> isUnwanted = [] { return false; };
 };
 

@@ -11,8 +11,8 @@ std::string causeOfUnwritten(const Problem& problem, const WrongValues& wrong) {
     const std::size_t length = problem.gold.size();
     const std::size_t width = problem.output.width;
     const std::size_t written = length - wrong.indices.size();
-    const bool isOnHost = problem.of.call == Call::kHost;
-    if (written == 0) {
+    const bool isOnHost = problem.isOnHost();
+    if (wrong.isNothingWritten) {
         return isOnHost ? "Nothing reaches the output: check that a kernel writes it, and the "
                           "direction and the size in bytes of the copy back."
                         : "Nothing is written: check that the kernel is launched, and that some "
@@ -26,8 +26,9 @@ std::string causeOfUnwritten(const Problem& problem, const WrongValues& wrong) {
     if (isTail && !problem.lab.isOutputMatrix) {
         return fmt::format(
             "The tail is never written, from element {} on: round the number of "
-            "blocks up, and check the guard and the global index.",
-            written);
+            "{} up, and check the guard and the global index.",
+            written / std::max<std::size_t>(problem.lab.fields.size(), 1),
+            problem.lab.api == Api::kCuda ? "blocks" : "work-groups");
     }
     // The part that is written may be a rectangle in the top left corner.
     std::size_t rows = problem.output.height;
@@ -63,6 +64,9 @@ std::string likelyCause(const Problem& problem, const std::vector<float>& actual
             wrong, [&](std::size_t i) { return actual[i] == float(gold[i] + problem.poison); })) {
         return "The output's old contents are added in: it holds garbage on entry, so clear it "
                "first, or store with = instead of +=.";
+    }
+    if (problem.lab.explain != nullptr) {
+        return problem.lab.explain(problem.of, problem, actual);
     }
     if (isSoThroughout(wrong, [&](std::size_t i) { return !std::isfinite(actual[i]); })) {
         return "Look for a division by zero, or for garbage that joins the sum.";
@@ -106,7 +110,8 @@ void tellCauses(const Lab& lab, std::vector<Verdict>& verdicts) {
     for (auto verdict = verdicts.begin(); verdict != verdicts.end(); ++verdict) {
         const auto larger = std::find_if(verdict, verdicts.end(), [&](const Verdict& other) {
             return workOf(lab, other.of.sizes) >= kTelling && !other.cause.empty() &&
-                   other.of.call == verdict->of.call && other.of.hiddenNumber == 0;
+                   other.of.call == verdict->of.call && other.of.variant == verdict->of.variant &&
+                   other.of.hiddenNumber == 0;
         });
         std::string cause = verdict->cause;
         if (workOf(lab, verdict->of.sizes) < kTelling && larger != verdicts.end() &&

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "grader/diagnosis.h"
+#include "grader/opencl_trial.h"
 #include "grader/scoring.h"
 #include "grader/submission.h"
 #include "grader/trial.h"
@@ -71,10 +72,8 @@ void noteUnimplemented(const Submission& submission, const Lab& lab, Verdict& ve
     verdict.findings.clear();
     verdict.details.clear();
     if (open.empty()) {
-        verdict.add(
-            {"not-implemented",
-             fmt::format("{} launches no kernel, and writes no answer.",
-                         verdict.of.call == Call::kHost ? lab.hostFunction : lab.launchFunction)});
+        verdict.add({"not-implemented", fmt::format("{} launches no kernel, and writes no answer.",
+                                                    lab.functionOf(verdict.of))});
     } else {
         verdict.add({"not-implemented",
                      fmt::format("No answer is written yet. Start with TODO {} ({} still open).",
@@ -105,15 +104,16 @@ void gatherFindings(const Submission& submission, Grade& grade) {
             }
         }
     }
+    // An error makes a warning of the same kind at the same line needless.
+    std::stable_partition(all.begin(), all.end(), [](const Finding& each) { return each.isError; });
     std::set<std::string> seen;
     for (Finding& finding : all) {
         if (finding.file.empty()) {
             finding.file = std::filesystem::path(submission.path()).filename();
             finding.source = submission.line(finding.line);
         }
-        const std::string key =
-            fmt::format("{} {} {} {} {}", finding.kind, finding.isError, finding.file, finding.line,
-                        finding.kind == "compile-error" ? finding.message : "");
+        const std::string key = fmt::format("{} {} {} {}", finding.kind, finding.file, finding.line,
+                                            finding.kind == "compile-error" ? finding.message : "");
         if (seen.insert(key).second) {
             grade.findings.push_back(std::move(finding));
         }
@@ -150,21 +150,14 @@ double Grade::maxScore() const {
     return std::round(100 * sum) / 100;
 }
 
-Machine findMachine() {
-    Machine machine{std::filesystem::read_symlink("/proc/self/exe").parent_path(),
-                    Device::kSimulator, ""};
-    constexpr double kSeconds = 60;
-    const Child finder = runChild({{machine.tools / "find_device"}, {}, {}, kSeconds});
-    if (finder.status != 0) {
-        throw Refusal(finder.output.empty() ? "The search for a device failed." : finder.output);
+Grade leaveUngraded(const Assignment& assignment, const std::string& reason) {
+    Grade grade{assignment, {{}, Device::kCpu, "none"}};
+    for (const Case& each : casesOf(assignment)) {
+        grade.verdicts.push_back({each, Verdict::kBeyondUs});
     }
-    // The lines before its answer say why there is no GPU.
-    const std::size_t answer = finder.output.rfind('\n') + 1;
-    std::fputs(finder.output.substr(0, answer).c_str(), stderr);
-    machine.device =
-        finder.output.compare(answer, 3, "gpu") == 0 ? Device::kGpu : Device::kSimulator;
-    machine.deviceName = finder.output.substr(answer + 4);
-    return machine;
+    grade.parts = scoreParts(assignment.lab, assignment.rubric, grade.verdicts);
+    grade.notes = {reason};
+    return grade;
 }
 
 Grade grade(const Assignment& assignment, const Machine& machine) {
@@ -175,11 +168,13 @@ Grade grade(const Assignment& assignment, const Machine& machine) {
         throw Refusal(fmt::format("Case {} is too large for the simulator.", assignment.onlyCase));
     }
     const Submission submission(lab, assignment.path, machine.tools);
-    Grade grade{assignment, submission.compilerOutput(), submission.compileErrors()};
+    Grade grade{assignment, machine, submission.compilerOutput(), submission.compileErrors()};
     if (grade.findings.empty()) {
         const Reaper reaper;
         Trial trial{lab, assignment.seed, sessionFor(submission, assignment, machine)};
-        if (!isOverflow) {
+        if (lab.api == Api::kOpenCl) {
+            runOnOpenCl(trial, submission, cases);
+        } else if (!isOverflow) {
             trial.run(cases);
         }
         const bool isRight =

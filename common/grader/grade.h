@@ -1,21 +1,15 @@
 // From a file to its grade.
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "grader/judge.h"
+#include "grader/machine.h"
 #include "grader/rubric.h"
 
 namespace grader {
-
-struct Machine {
-    std::filesystem::path tools;  // the grader's own folder
-    Device device = Device::kSimulator;
-    std::string deviceName;
-};
 
 struct Assignment {
     const Lab& lab;
@@ -36,6 +30,7 @@ struct PartScore {
 
 struct Grade {
     Assignment assignment;
+    Machine machine;
     std::string compilerOutput{};
     Findings findings{};  // each once, from the smallest case that has it
     std::vector<Verdict> verdicts{};
@@ -51,8 +46,10 @@ struct Grade {
     [[nodiscard]] double maxScore() const;
 };
 
+// For a lab whose device cannot be had.
+Grade leaveUngraded(const Assignment& assignment, const std::string& reason);
+
 // These throw Refusal.
-Machine findMachine();
 Grade grade(const Assignment& assignment, const Machine& machine);
 // Runs the assignment's one case under a shell command, such as a debugger, and judges nothing.
 void debug(const Assignment& assignment, const Machine& machine, const std::string& command);

@@ -24,7 +24,10 @@ json findingJson(const Finding& finding) {
             {"case", finding.caseName.empty() ? json() : json(finding.caseName)}};
 }
 
-json totalsJson(const std::vector<const Grade*>& grades, const Machine& machine) {
+// The device is that of the first lab.
+json totalsJson(const std::vector<const Grade*>& grades) {
+    constexpr std::array kDevices{"sim", "gpu", "cpu"};  // in the order of Device
+    const Machine& machine = grades.at(0)->machine;
     bool isComplete = true;
     bool hasFailed = false;
     double score = 0;
@@ -41,7 +44,7 @@ json totalsJson(const std::vector<const Grade*>& grades, const Machine& machine)
     }
     return {{"format", 1},
             {"lab", nullptr},
-            {"device", machine.device == Device::kGpu ? "gpu" : "sim"},
+            {"device", kDevices[static_cast<int>(machine.device)]},
             {"device_name", machine.deviceName},
             {"status", isComplete ? "graded" : "ungraded"},
             {"passed", isComplete || hasFailed ? json(!hasFailed) : json()},
@@ -50,11 +53,11 @@ json totalsJson(const std::vector<const Grade*>& grades, const Machine& machine)
             {"findings", findings}};
 }
 
-json gradeJson(const Grade& grade, const Machine& machine) {
+json gradeJson(const Grade& grade) {
     // In the order of Verdict::State.
     constexpr std::array kStates{"not-run", "passed", "failed", "left-out", "ungraded"};
     const Assignment& assignment = grade.assignment;
-    json report = totalsJson({&grade}, machine);
+    json report = totalsJson({&grade});
     report["lab"] = assignment.lab.number;
     report["file"] = assignment.path;
     report["seed"] = assignment.rubric.secretSeed ? json() : json(assignment.seed);
@@ -78,14 +81,14 @@ json gradeJson(const Grade& grade, const Machine& machine) {
 
 }  // namespace
 
-std::string jsonReport(const std::vector<Grade>& grades, const Machine& machine) {
+std::string jsonReport(const std::vector<Grade>& grades) {
     std::vector<const Grade*> all;
     json each = json::array();
     for (const Grade& grade : grades) {
         all.push_back(&grade);
-        each.push_back(gradeJson(grade, machine));
+        each.push_back(gradeJson(grade));
     }
-    json report = grades.size() == 1 ? each[0] : totalsJson(all, machine);
+    json report = grades.size() == 1 ? each[0] : totalsJson(all);
     if (grades.size() > 1) {
         report["labs"] = each;
     }

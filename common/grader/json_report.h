@@ -9,6 +9,6 @@
 namespace grader {
 
 // Of several grades, the sums, with each lab's own report under "labs".
-std::string jsonReport(const std::vector<Grade>& grades, const Machine& machine);
+std::string jsonReport(const std::vector<Grade>& grades);
 
 }  // namespace grader

@@ -12,14 +12,10 @@
 namespace grader {
 namespace {
 
-const std::string& functionOf(const Problem& problem) {
-    return problem.of.call == Call::kHost ? problem.lab.hostFunction : problem.lab.launchFunction;
-}
-
 Finding explainCudaError(const Problem& problem, const Reply& reply) {
-    const std::string what =
-        fmt::format("CUDA reports {}{}.", reply.text.data(),
-                    reply.line == 0 ? " after " + functionOf(problem) + " returns" : "");
+    const std::string what = fmt::format(
+        "CUDA reports {}{}.", reply.text.data(),
+        reply.line == 0 ? " after " + problem.lab.functionOf(problem.of) + " returns" : "");
     switch (reply.cudaError) {
         case cudaErrorIllegalAddress:
             return {"out-of-bounds", what + " Check the indices of the kernel launched before.",
@@ -42,7 +38,7 @@ Finding explainCudaError(const Problem& problem, const Reply& reply) {
 }
 
 Finding explainEnd(const Problem& problem, const Answer& answer, const Child& child) {
-    const std::string& function = functionOf(problem);
+    const std::string& function = problem.lab.functionOf(problem.of);
     if (answer.reply.state == Reply::kCudaError) {
         return explainCudaError(problem, answer.reply);
     }
@@ -87,7 +83,7 @@ void checkSurroundings(const Problem& problem, const Answer& answer, Verdict& ve
 void checkValues(const Problem& problem, const std::vector<float>& actual, Verdict& verdict) {
     const WrongValues wrong(problem, actual);
     verdict.areValuesRight = wrong.indices.empty();
-    verdict.isNothingWritten = wrong.unwritten == actual.size();
+    verdict.isNothingWritten = !verdict.areValuesRight && wrong.isNothingWritten;
     if (verdict.areValuesRight) {
         return;
     }
@@ -122,7 +118,7 @@ Verdict judge(const Problem& problem, const Answer& answer, const Child& child, 
     }
 
     const Reply::State state = answer.reply.state;
-    const bool isCutShort = device == Device::kSimulator && !verdict.simulation.isComplete;
+    const bool isCutShort = sendsReport(problem.lab, device) && !verdict.simulation.isComplete;
     if (state == Reply::kAbsent) {
         verdict.state = Verdict::kAbsent;
     } else if (state == Reply::kNoRoom && verdict.state == Verdict::kPassed) {

@@ -12,9 +12,13 @@ std::string Case::name() const {
         return fmt::format("hidden-{}", hiddenNumber);
     }
     constexpr std::array kData{"", "-wide", "-real"};
-    constexpr std::array kCalls{"", "-host", "-again"};
-    return fmt::format("{}{}{}", fmt::join(sizes, "x"), kData[static_cast<int>(data)],
-                       kCalls[static_cast<int>(call)]);
+    constexpr std::array kCalls{"", "-host", "-again", "-in-place"};
+    return fmt::format("{}{}{}{}", fmt::join(sizes, "x"), variant.empty() ? "" : "-" + variant,
+                       kData[static_cast<int>(data)], kCalls[static_cast<int>(call)]);
+}
+
+const std::string& Lab::functionOf(const Case& of) const {
+    return of.call == Call::kHost ? hostFunction : launchFunctions.at(of.function);
 }
 
 std::string Lab::describe(const Sizes& sizes) const {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -12,13 +13,16 @@ namespace grader {
 using Sizes = std::vector<int>;
 using Inputs = std::vector<std::vector<float>>;
 
+enum class Api : std::uint8_t { kCuda, kOpenCl };
+
 // docs/grading.md says what each is for.
 enum class Data : std::uint8_t { kExact, kWide, kReal };
 
 enum class Call : std::uint8_t {
     kDevice,
-    kHost,   // the host-side function
-    kAgain,  // the third call in one process: after one of size 1, and one on other inputs
+    kHost,     // the host-side function
+    kAgain,    // the third call in one process: after one of size 1, and one on other inputs
+    kInPlace,  // with one buffer as the first input and the output
 };
 
 struct Case {
@@ -27,7 +31,9 @@ struct Case {
     Call call = Call::kDevice;
     // Too large to hold: a problem of these sizes lies at the end of buffers that are else zero.
     Sizes tail{};
-    int hiddenNumber = 0;  // counts from 1
+    int function = 0;       // which of the lab's launchFunctions
+    std::string variant{};  // the lab's own word for what else is special
+    int hiddenNumber = 0;   // counts from 1
 
     // "17x5x3-real"
     [[nodiscard]] std::string name() const;
@@ -55,6 +61,14 @@ struct Shape {
     [[nodiscard]] std::size_t length() const { return height * width; }
 };
 
+// One case's inputs, its right answer, and how far from that a correct submission can be.
+struct Question {
+    Inputs inputs;
+    std::vector<double> gold;
+    std::vector<double> allowedErrors;
+    std::map<std::size_t, double> alsoRight{};  // for the few values that have a second answer
+};
+
 // What a known mistake would give.
 struct Guess {
     std::vector<double> values;
@@ -70,25 +84,34 @@ struct Trait {
 struct Lab {
     int number = 0;
     std::string title;
-    std::string launchFunction;
+    Api api = Api::kCuda;
+    std::vector<std::string> launchFunctions;
     std::string hostFunction;  // empty if there is none
     std::vector<std::string> sizeNames;
     std::vector<std::string> bufferNames;  // the inputs, and then the output
     bool isOutputMatrix = false;
+    std::vector<std::string> fields;  // of an element that is several floats
 
     std::vector<Shape> (*shapes)(const Sizes&) = nullptr;  // of each buffer
     std::size_t (*terms)(const Sizes&) = nullptr;          // in one element of the output
+
+    // A lab whose answers are sums of products gives these two, and gets every kind of Data.
     std::vector<double> (*gold)(const Sizes&, const Inputs&) = nullptr;
+    std::vector<Guess> (*guesses)(const Sizes&, const Inputs&,
+                                  const std::vector<float>& actual) = nullptr;
+    // Any other gives these two. `explain` names the likely cause of a wrong answer, or nothing.
+    Question (*ask)(const Case&, const Sizes&, std::mt19937&) = nullptr;
+    std::string (*explain)(const Case&, const Question&,
+                           const std::vector<float>& actual) = nullptr;
 
     std::vector<Part> parts;
     Sizes profiled;               // The exact case whose counters are scored.
     std::vector<Case> overflows;  // Only for a GPU, and only warnings.
 
-    std::vector<Guess> (*guesses)(const Sizes&, const Inputs&,
-                                  const std::vector<float>& actual) = nullptr;
     std::vector<Trait> traits;  // the narrowest first
     std::string next;           // what a student who has passed might try
 
+    [[nodiscard]] const std::string& functionOf(const Case& of) const;
     // "n = 17"
     [[nodiscard]] std::string describe(const Sizes& sizes) const;
 };

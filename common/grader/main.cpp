@@ -87,6 +87,19 @@ std::vector<Assignment> assignmentsOf(Options& options) {
     return assignments;
 }
 
+// One lab's missing device does not keep the others from being graded.
+Grade gradeAmongOthers(const Assignment& assignment, std::map<Api, Machine>& machines) {
+    const Api api = assignment.lab.api;
+    try {
+        if (machines.count(api) == 0) {
+            machines.emplace(api, findMachine(api));
+        }
+    } catch (const Refusal& refusal) {
+        return leaveUngraded(assignment, refusal.what());
+    }
+    return grade(assignment, machines.at(api));
+}
+
 std::vector<Grade> gradeAll(const std::vector<Assignment>& assignments, const Machine& machine,
                             const std::string& again) {
     std::vector<Grade> grades;
@@ -97,8 +110,9 @@ std::vector<Grade> gradeAll(const std::vector<Assignment>& assignments, const Ma
     }
     fmt::print("Device: {}\nSeed:   {}\n\n", machine.deviceName,
                assignments[0].rubric.secretSeed ? "secret" : std::to_string(assignments[0].seed));
+    std::map<Api, Machine> machines{{assignments[0].lab.api, machine}};
     for (const Assignment& assignment : assignments) {
-        printProgress(grades.emplace_back(grade(assignment, machine)));
+        printProgress(grades.emplace_back(gradeAmongOthers(assignment, machines)));
     }
     const auto open = std::find_if(grades.begin(), grades.end(),
                                    [](const Grade& each) { return each.passed() != true; });
@@ -114,7 +128,7 @@ int run(Options options) {
     if (!under.empty() && options.values["case"].empty()) {
         throw Refusal("UNDER= runs one case. Add CASE= with its name.");
     }
-    const Machine machine = findMachine();
+    const Machine machine = findMachine(assignments[0].lab.api);
     if (!under.empty()) {
         printHeading(assignments[0], machine);
         debug(assignments[0], machine, under);
@@ -126,7 +140,7 @@ int run(Options options) {
     std::ofstream report(path.empty() ? "/dev/null" : path);
     const std::vector<Grade> grades =
         report ? gradeAll(assignments, machine, options.values["again"]) : std::vector<Grade>();
-    if (!report || !(report << jsonReport(grades, machine) << std::flush)) {
+    if (!report || !(report << jsonReport(grades) << std::flush)) {
         throw Refusal(fmt::format("Could not write {}: {}.", path, std::strerror(errno)));
     }
     int status = course::kExitPassed;

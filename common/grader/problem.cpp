@@ -45,12 +45,21 @@ void widen(std::vector<float>& values, std::size_t terms, std::mt19937& random) 
 Problem::Problem(const Lab& ofLab, const Case& ofCase, std::uint64_t seed, int round)
     : lab(ofLab), of(ofCase), sizes(of.tail.empty() ? of.sizes : of.tail) {
     std::mt19937 random = generatorFor(of, seed, round);
+    output = lab.shapes(sizes).back();
+    poison = of.data == Data::kReal ? course::poisonedFloats(1)[0] : kFinitePoison;
+    if (lab.ask != nullptr) {
+        Question::operator=(lab.ask(of, sizes, random));
+    } else {
+        askForSums(random);
+    }
+}
+
+void Problem::askForSums(std::mt19937& random) {
     const std::size_t terms = lab.terms(sizes);
     const double room = std::sqrt(kLargestWholeFloat / static_cast<double>(terms));
     const auto largest = static_cast<unsigned>(of.data == Data::kWide ? 2 : std::min(room, 9.0));
 
     std::vector<Shape> shapes = lab.shapes(sizes);
-    output = shapes.back();
     shapes.pop_back();
     for (const Shape& shape : shapes) {
         for (float& value : inputs.emplace_back(shape.length())) {
@@ -62,27 +71,37 @@ Problem::Problem(const Lab& ofLab, const Case& ofCase, std::uint64_t seed, int r
         widen(inputs[0], terms, random);
     }
 
-    poison = of.data == Data::kReal ? course::poisonedFloats(1)[0] : kFinitePoison;
     magnitudes = gold = lab.gold(sizes, inputs);
+    allowedErrors.assign(gold.size(), 0);
     if (of.data == Data::kReal) {
         Inputs absolute = inputs;
         for (std::vector<float>& values : absolute) {
             std::transform(values.begin(), values.end(), values.begin(), fabsf);
         }
         magnitudes = lab.gold(sizes, absolute);
+        const course::Tolerance tolerance(terms);
+        std::transform(magnitudes.begin(), magnitudes.end(), allowedErrors.begin(),
+                       [&](double magnitude) { return tolerance.allowedError(magnitude); });
     }
 }
 
-double Problem::allowedError(std::size_t i) const {
-    return of.data == Data::kReal ? course::Tolerance(lab.terms(sizes)).allowedError(magnitudes[i])
-                                  : 0;
+bool Problem::isOnHost() const {
+    return of.call == Call::kHost || lab.api == Api::kOpenCl;
 }
 
 bool Problem::isNear(std::size_t i, double value, double expected) const {
-    return std::abs(value - expected) <= allowedError(i);
+    return std::abs(value - expected) <= allowedErrors[i];
 }
 
-bool Problem::isPoison(float value) const {
+bool Problem::isRight(std::size_t i, double value) const {
+    return isNear(i, value, gold[i]) ||
+           (alsoRight.count(i) != 0 && isNear(i, value, alsoRight.at(i)));
+}
+
+bool Problem::isUnwritten(std::size_t i, float value) const {
+    if (of.call == Call::kInPlace) {
+        return value == inputs[0][i];
+    }
     // The first is also what the simulator's fresh memory holds, which a host side may copy back.
     return course::isPoison(value) || value == poison;
 }

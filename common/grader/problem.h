@@ -1,4 +1,4 @@
-// One case's inputs, its right answer, and how far from that a correct submission can be.
+// A case, with the inputs and the answer that a seed gives it.
 #pragma once
 
 #include "grader/lab.h"
@@ -8,7 +8,7 @@ namespace grader {
 // Exact inputs keep every partial sum within float's whole numbers up to this many terms.
 inline constexpr std::size_t kMaxTerms = std::size_t{1} << 21;
 
-struct Problem {
+struct Problem : Question {
     // Each round of one case has other inputs.
     Problem(const Lab& ofLab, const Case& ofCase, std::uint64_t seed, int round = 0);
 
@@ -16,15 +16,18 @@ struct Problem {
     Case of;
     Sizes sizes;  // of what is held here: the tail, if the case has one
     Shape output;
-    Inputs inputs;
-    float poison = 0;  // what the output holds on entry
-    std::vector<double> gold;
-    std::vector<double> magnitudes;  // gold of the inputs' absolute values
+    float poison = 0;                // what the output holds on entry, unless it is the input too
+    std::vector<double> magnitudes;  // of sums of products: gold of the inputs' absolute values
 
-    [[nodiscard]] double allowedError(std::size_t i) const;
-    // Never for a NaN.
+    // Whether the submission is given host pointers.
+    [[nodiscard]] bool isOnHost() const;
+    // These two never hold for a NaN.
     [[nodiscard]] bool isNear(std::size_t i, double value, double expected) const;
-    [[nodiscard]] bool isPoison(float value) const;
+    [[nodiscard]] bool isRight(std::size_t i, double value) const;
+    [[nodiscard]] bool isUnwritten(std::size_t i, float value) const;
+
+private:
+    void askForSums(std::mt19937& random);
 };
 
 // The terms of all the elements of the output.

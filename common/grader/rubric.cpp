@@ -42,7 +42,9 @@ double numberIn(const json& object, const char* field, double least, double most
 Case readHiddenCase(const json& object, const Lab& lab, const Part& part) {
     constexpr std::size_t kMaxLength = 1U << 22;
     constexpr std::size_t kMaxWork = 1U << 26;
-    expectFields(object, "A hidden case", {"sizes", "data"});
+    expectFields(object, "A hidden case",
+                 lab.ask == nullptr ? std::vector<std::string>{"sizes", "data"}
+                                    : std::vector<std::string>{"sizes"});
     const json sizes = object.value("sizes", json::array());
     const auto isSize = [](const json& size) {
         return size.is_number_unsigned() && size >= 1 && size <= kMaxTerms;
@@ -52,7 +54,8 @@ Case readHiddenCase(const json& object, const Lab& lab, const Part& part) {
         throw Refusal(fmt::format("In {}, \"sizes\" must be [{}], each from 1 to {}.",
                                   object.dump(), fmt::join(lab.sizeNames, ", "), kMaxTerms));
     }
-    Case hidden{sizes.get<Sizes>(), Data::kExact, part.cases.front().call};
+    Case hidden = part.cases.front();
+    hidden.sizes = sizes.get<Sizes>();
     for (const Shape& shape : lab.shapes(hidden.sizes)) {
         if (shape.length() > kMaxLength || workOf(lab, hidden.sizes) > kMaxWork) {
             throw Refusal(

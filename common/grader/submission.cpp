@@ -41,7 +41,8 @@ void readLinkerError(const std::string& line, const Lab& lab, Findings& errors) 
         return;
     }
     std::string message = line.substr(mark, line.find(';', mark) - mark) + ".";
-    if (contains(message, lab.launchFunction.c_str())) {
+    const auto isNamed = [&](const std::string& name) { return contains(message, name.c_str()); };
+    if (std::any_of(lab.launchFunctions.begin(), lab.launchFunctions.end(), isNamed)) {
         message += " Define it with exactly the name and the types that the lab's header declares.";
     } else if (contains(message, "`main'")) {
         message += " The course has its own main, so take yours out.";
@@ -110,6 +111,17 @@ void Submission::build(const Lab& lab, const std::filesystem::path& tools) {
         throw Refusal("The build failed, and not for an error in the file:\n" + compiler.output);
     }
     compileErrors_.resize(std::min(compileErrors_.size(), kMaxCompileErrors));
+}
+
+int Submission::lineWith(const std::string& code) const {
+    std::istringstream lines(text_);
+    int number = 1;
+    for (std::string content; std::getline(lines, content); ++number) {
+        if (!code.empty() && content.find(code) < content.find("//")) {
+            return number;
+        }
+    }
+    return 0;
 }
 
 std::string Submission::line(int number) const {

@@ -22,6 +22,9 @@ public:
     // Trimmed, and empty when there is no such line.
     [[nodiscard]] std::string line(int number) const;
 
+    // The number of the first line that holds this code, or 0.
+    [[nodiscard]] int lineWith(const std::string& code) const;
+
     // The compiler's own words. They are errors if there are findings, and otherwise warnings.
     [[nodiscard]] const std::string& compilerOutput() const { return compilerOutput_; }
     [[nodiscard]] const Findings& compileErrors() const { return compileErrors_; }

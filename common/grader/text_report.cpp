@@ -73,9 +73,11 @@ std::string describeCase(const Lab& lab, const Case& of) {
     if (of.hiddenNumber != 0) {
         return of.name();
     }
-    return fmt::format("{} ({}{}{})", of.name(), lab.describe(of.sizes),
-                       of.call == Call::kHost ? ", through " + lab.hostFunction : "",
-                       of.call == Call::kAgain ? ", in the third call of one program" : "");
+    const bool namesFunction = of.call == Call::kHost || lab.launchFunctions.size() > 1;
+    return fmt::format("{} ({}{}{}{})", of.name(), lab.describe(of.sizes),
+                       namesFunction ? ", through " + lab.functionOf(of) : "",
+                       of.call == Call::kAgain ? ", in the third call of one program" : "",
+                       of.call == Call::kInPlace ? ", with the input as the output" : "");
 }
 
 // A visible case teaches more than a hidden one, even if that is smaller.
@@ -168,7 +170,9 @@ std::string verdictText(const Grade& grade) {
 void printHeading(const Assignment& assignment, const Machine& machine) {
     fmt::print("Lab {}: {}\nFile:   {}\nDevice: {}{}\nSeed:   {}\n", assignment.lab.number,
                assignment.lab.title, harmless(assignment.path), machine.deviceName,
-               machine.device == Device::kGpu ? ", and the simulator" : "",
+               machine.device == Device::kGpu && assignment.lab.api == Api::kCuda
+                   ? ", and the simulator"
+                   : "",
                assignment.rubric.secretSeed ? "secret" : std::to_string(assignment.seed));
     std::fflush(stdout);
 }
@@ -228,6 +232,9 @@ void printProgress(const Grade& grade) {
     fmt::print("  Lab {}  {:<18}{:>5} / {:<4} {}{}\n", lab.number, lab.title,
                grade.isComplete() ? fmt::format("{}", grade.score()) : "-", grade.maxScore(),
                verdictText(grade), reason);
+    for (const std::string& note : grade.notes) {
+        printWrapped(note, "         ");
+    }
     std::fflush(stdout);
 }
 

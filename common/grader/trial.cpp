@@ -1,26 +1,16 @@
 #include "grader/trial.h"
 
 #include <fmt/format.h>
-#include <sched.h>
 
-#include <atomic>
-#include <future>
 #include <numeric>
 
 #include "grader/sanitizer.h"
+#include "grader/side_by_side.h"
 
 namespace grader {
 namespace {
 
-constexpr int kMaxWorkers = 8;
 constexpr std::uint64_t kMaxSanitizedWork = 300'000;
-
-int workerCount() {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0
-               ? std::min(CPU_COUNT(&cores), kMaxWorkers)
-               : 1;
-}
 
 // The simulator's warnings and counters stay. What it could not run, the GPU decides.
 void takeGpuVerdict(Verdict gpu, Verdict& verdict) {
@@ -41,41 +31,29 @@ void Trial::run(const std::vector<Case>& cases) {
     std::vector<std::size_t> all(cases.size());
     std::iota(all.begin(), all.end(), 0);
     runEachAlone(Device::kSimulator, all);
-    checkKernelsDidIt(Call::kDevice);
-    checkKernelsDidIt(Call::kHost);
+    for (const std::string& function : lab.launchFunctions) {
+        checkKernelsDidIt(function);
+    }
+    checkKernelsDidIt(lab.hostFunction);
     if (session.device == Device::kGpu) {
         runOnGpu();
     }
 }
 
-// After a case that hangs, the later ones count as not run, whether or not they had started.
 void Trial::runEachAlone(Device device, const std::vector<std::size_t>& chosen) {
-    std::vector<Verdict> results(chosen.size());
-    std::atomic<std::size_t> next = 0;
-    std::atomic<std::size_t> end = chosen.size();
-    const auto work = [&] {
-        for (std::size_t i = 0; (i = next++) < end;) {
-            Session own = session;
-            own.device = device;
-            own.isUnwanted = [&end, i] { return i >= end; };
-            results[i] = runCase(own, lab, verdicts[chosen[i]].of, seed);
-            for (std::size_t old = end; hasKind(results[i].findings, "timeout") && i < old;) {
-                old = end.compare_exchange_weak(old, i + 1) ? 0 : old;
-            }
-        }
-    };
-    std::vector<std::future<void>> workers(workerCount());
-    for (std::future<void>& worker : workers) {
-        worker = std::async(std::launch::async, work);
+    std::vector<Case> cases;
+    cases.reserve(chosen.size());
+    for (const std::size_t i : chosen) {
+        cases.push_back(verdicts[i].of);
     }
-    for (std::future<void>& worker : workers) {
-        worker.get();
-    }
+    Session onDevice = session;
+    onDevice.device = device;
+    std::vector<Verdict> results = runSideBySide(
+        onDevice, cases,
+        [this](const Session& own, const Case& of) { return runCase(own, lab, of, seed); });
     for (std::size_t i = 0; i < chosen.size(); ++i) {
         Verdict& verdict = verdicts[chosen[i]];
-        if (i >= end) {
-            verdict = {verdict.of};
-        } else if (device == Device::kGpu) {
+        if (device == Device::kGpu && results[i].state != Verdict::kNotRun) {
             takeGpuVerdict(std::move(results[i]), verdict);
         } else {
             verdict = std::move(results[i]);
@@ -84,10 +62,9 @@ void Trial::runEachAlone(Device device, const std::vector<std::size_t>& chosen) 
 }
 
 // The largest case decides, since the host may fairly do a few elements at the end of an array.
-void Trial::checkKernelsDidIt(Call call) {
-    const auto isOfCall = [call](const Verdict& verdict) {
-        return (verdict.of.call == Call::kHost) == (call == Call::kHost) &&
-               verdict.state == Verdict::kPassed;
+void Trial::checkKernelsDidIt(const std::string& function) {
+    const auto isOfCall = [&](const Verdict& verdict) {
+        return lab.functionOf(verdict.of) == function && verdict.state == Verdict::kPassed;
     };
     const auto largest = std::find_if(verdicts.rbegin(), verdicts.rend(), isOfCall);
     if (largest == verdicts.rend()) {
@@ -101,8 +78,7 @@ void Trial::checkKernelsDidIt(Call call) {
     }
     const bool didAllPass =
         std::none_of(verdicts.begin(), verdicts.end(), [&](const Verdict& verdict) {
-            return verdict.state != Verdict::kPassed &&
-                   (verdict.of.call == Call::kHost) == (call == Call::kHost);
+            return verdict.state != Verdict::kPassed && lab.functionOf(verdict.of) == function;
         });
     const double loaded = largest->simulation.total("global_load_bytes") / sizeof(float);
     constexpr double kTooFewToTell = 256;
@@ -117,7 +93,7 @@ void Trial::checkKernelsDidIt(Call call) {
                  fmt::format("The answer of {} is right, but kernels do not read the inputs, "
                              "so the CPU works it out. Do the arithmetic in a kernel; the "
                              "host may only add up partial sums.",
-                             call == Call::kHost ? lab.hostFunction : lab.launchFunction)});
+                             function)});
         }
     }
 }

@@ -1,4 +1,4 @@
-// Runs a submission's cases: all of them on the simulator, and then on a GPU if there is one.
+// Runs a CUDA submission's cases: all of them on the simulator, and then on a GPU if there is one.
 #pragma once
 
 #include <string>
@@ -25,7 +25,7 @@ private:
     void runEachAlone(Device device, const std::vector<std::size_t>& chosen);
     void runOnGpu();
     void sanitizeCases(const std::vector<std::size_t>& chosen);
-    void checkKernelsDidIt(Call call);
+    void checkKernelsDidIt(const std::string& function);
 };
 
 }  // namespace grader

@@ -4,26 +4,28 @@
 
 #include <algorithm>
 
+#include "runtime/comparison.h"
+
 namespace grader {
 namespace {
 
 std::string elementName(const Problem& problem, std::size_t i) {
     const std::string& name = problem.lab.bufferNames.back();
-    const std::size_t width = problem.output.width;
+    const course::Naming naming{problem.lab.isOutputMatrix ? problem.output.width : 0,
+                                problem.lab.fields};
     const std::size_t at =
         problem.lab.shapes(problem.of.sizes).back().length() - problem.gold.size() + i;
-    return problem.lab.isOutputMatrix ? fmt::format("{}[{}][{}]", name, at / width, at % width)
-                                      : fmt::format("{}[{}]", name, at);
+    return name + naming.subscript(at);
 }
 
-std::string valueText(const Problem& problem, float value) {
-    return problem.isPoison(value) ? "unwritten" : fmt::format("{:.9g}", value);
+std::string valueText(const Problem& problem, std::size_t i, float value) {
+    return problem.isUnwritten(i, value) ? "unwritten" : fmt::format("{:.9g}", value);
 }
 
 std::string sideBySide(const Problem& problem, const std::vector<float>& actual) {
     const std::size_t width = problem.output.width;
     const auto cellOf = [&](std::size_t i) {
-        return problem.isPoison(actual[i]) ? "-" : fmt::format("{:.6g}", actual[i]);
+        return problem.isUnwritten(i, actual[i]) ? "-" : fmt::format("{:.6g}", actual[i]);
     };
     std::size_t room = 0;
     for (std::size_t i = 0; i < actual.size(); ++i) {
@@ -35,7 +37,7 @@ std::string sideBySide(const Problem& problem, const std::vector<float>& actual)
         std::string expected;
         std::string yours;
         for (std::size_t i = start; i < start + width; ++i) {
-            const bool isRight = problem.isNear(i, actual[i], problem.gold[i]);
+            const bool isRight = problem.isRight(i, actual[i]);
             expected += fmt::format(" {:>{}.6g} ", problem.gold[i], room);
             yours +=
                 fmt::format("{:>{}}", isRight ? cellOf(i) + " " : "[" + cellOf(i) + "]", room + 2);
@@ -49,10 +51,11 @@ std::string sideBySide(const Problem& problem, const std::vector<float>& actual)
 
 WrongValues::WrongValues(const Problem& problem, const std::vector<float>& actual) {
     for (std::size_t i = 0; i < actual.size(); ++i) {
-        if (!problem.isNear(i, actual[i], problem.gold[i])) {
+        if (!problem.isRight(i, actual[i])) {
             indices.push_back(i);
-            unwritten += problem.isPoison(actual[i]) ? 1 : 0;
+            unwritten += problem.isUnwritten(i, actual[i]) ? 1 : 0;
         }
+        isNothingWritten = isNothingWritten && problem.isUnwritten(i, actual[i]);
     }
 }
 
@@ -61,7 +64,7 @@ std::string summarize(const Problem& problem, const std::vector<float>& actual,
     const std::size_t i = wrong.indices.front();
     const std::string first = fmt::format(
         "{} should be {:.9g}, with an allowed error of {:.2g}, and is {}.", elementName(problem, i),
-        problem.gold[i], problem.allowedError(i), valueText(problem, actual[i]));
+        problem.gold[i], problem.allowedErrors[i], valueText(problem, i, actual[i]));
     return actual.size() == 1
                ? first
                : fmt::format("{} Of {} values, {} {} wrong.", first, actual.size(),
@@ -83,9 +86,9 @@ std::string tabulate(const Problem& problem, const std::vector<float>& actual,
         fmt::format("{:<14}{:>14}{:>14}{:>16}\n", "", "expected", "yours", "allowed error");
     for (std::size_t row = 0; row < std::min(wrong.indices.size(), kMaxRows); ++row) {
         const std::size_t i = wrong.indices[row];
-        text +=
-            fmt::format("{:<14}{:>14.9g}{:>14}{:>16.2g}\n", elementName(problem, i),
-                        problem.gold[i], valueText(problem, actual[i]), problem.allowedError(i));
+        text += fmt::format("{:<14}{:>14.9g}{:>14}{:>16.2g}\n", elementName(problem, i),
+                            problem.gold[i], valueText(problem, i, actual[i]),
+                            problem.allowedErrors[i]);
     }
     return text;
 }

@@ -12,7 +12,8 @@ struct WrongValues {
     WrongValues(const Problem& problem, const std::vector<float>& actual);
 
     std::vector<std::size_t> indices;
-    std::size_t unwritten = 0;  // of those, how many still hold the poison
+    std::size_t unwritten = 0;  // of those, how many still hold what they held on entry
+    bool isNothingWritten = true;
 
     [[nodiscard]] bool areAllUnwritten() const { return unwritten == indices.size(); }
 };

@@ -8,27 +8,25 @@ namespace course {
 namespace {
 
 // Past every letter, so that a rejected long option can be told from a short one.
-enum LongOption { kHelp = 256, kForce };
-
-std::string sizeRule() {
-    return "a whole number from 1 to " + std::to_string(kMaxVectorElements);
-}
+enum LongOption { kHelp = 256, kKnown };
 
 // Explains the option that getopt_long has just rejected. `word` is the last one that it finished.
 std::string describeBadOption(const std::string& word) {
     const bool isLong = optopt == 0 || optopt >= kHelp;
     if (optopt >= '0' && optopt <= '9') {
-        return "A negative number is not allowed. A size is " + sizeRule() + ".";
+        return "A negative number is not allowed. No size is outside the range from 1 to " +
+               std::to_string(kMaxVectorElements) + ".";
     }
     return "Unknown option " + (isLong ? word : std::string{'-', static_cast<char>(optopt)}) + ".";
 }
 
 }  // namespace
 
-Arguments parseArguments(int argc, char** argv, bool takesForce) {
+Arguments parseArguments(int argc, char** argv, const std::vector<Option>& known) {
     std::vector<option> options = {{"help", no_argument, nullptr, kHelp}};
-    if (takesForce) {
-        options.push_back({"force", no_argument, nullptr, kForce});
+    for (const Option& each : known) {
+        options.push_back(
+            {each.name, each.takesValue ? required_argument : no_argument, nullptr, kKnown});
     }
     options.push_back({});
 
@@ -38,11 +36,14 @@ Arguments parseArguments(int argc, char** argv, bool takesForce) {
 
     Arguments arguments;
     int code = 0;
-    while ((code = getopt_long(argc, words.data(), "h", options.data(), nullptr)) != -1) {
+    int index = 0;
+    while ((code = getopt_long(argc, words.data(), ":h", options.data(), &index)) != -1) {
         if (code == 'h' || code == kHelp) {
             arguments.help = true;
-        } else if (code == kForce) {
-            arguments.force = true;
+        } else if (code == kKnown) {
+            arguments.options[options[index].name] = optarg != nullptr ? optarg : "";
+        } else if (code == ':') {
+            throw UsageError(std::string(words[optind - 1]) + " needs a value.");
         } else {
             throw UsageError(describeBadOption(words[optind - 1]));
         }
@@ -51,12 +52,13 @@ Arguments parseArguments(int argc, char** argv, bool takesForce) {
     return arguments;
 }
 
-int parseSize(const std::string& text, const std::string& name) {
+int parseSize(const std::string& text, const std::string& name, int most) {
     int size = 0;
     const char* end = text.data() + text.size();
     const auto [stop, error] = std::from_chars(text.data(), end, size);
-    if (error != std::errc() || stop != end || size < 1 || size > kMaxVectorElements) {
-        throw UsageError(name + " is \"" + text + "\". It must be " + sizeRule() + ".");
+    if (error != std::errc() || stop != end || size < 1 || size > most) {
+        throw UsageError(name + " is \"" + text + "\". It must be a whole number from 1 to " +
+                         std::to_string(most) + ".");
     }
     return size;
 }

@@ -1,13 +1,14 @@
 // A lab program's command line.
 #pragma once
 
+#include <map>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace course {
 
-// The most floats in one input of labs 0 to 2, which is 1 GiB.
+// The most floats in one input of a lab on vectors, which is 1 GiB.
 constexpr int kMaxVectorElements = 1 << 28;
 
 // Input that cannot be tested. The message is ready to print.
@@ -20,16 +21,24 @@ struct UsageError : InputError {
     using InputError::InputError;
 };
 
-struct Arguments {
-    std::vector<std::string> operands;
-    bool help = false;
-    bool force = false;
+// A long option, such as --force.
+struct Option {
+    const char* name;
+    bool takesValue = false;
 };
 
-// Throws a UsageError for an unknown option, as --force is unless `takesForce`. Leaves argv as is.
-Arguments parseArguments(int argc, char** argv, bool takesForce);
+struct Arguments {
+    std::vector<std::string> operands;
+    std::map<std::string, std::string> options;  // those that were given, and their values
+    bool help = false;
 
-// Throws a UsageError unless `text` is a whole number from 1 to kMaxVectorElements.
-int parseSize(const std::string& text, const std::string& name);
+    [[nodiscard]] bool has(const std::string& option) const { return options.count(option) != 0; }
+};
+
+// Throws a UsageError for any option but --help and the known ones. Leaves argv as it is.
+Arguments parseArguments(int argc, char** argv, const std::vector<Option>& known);
+
+// Throws a UsageError unless `text` is a whole number from 1 to `most`.
+int parseSize(const std::string& text, const std::string& name, int most = kMaxVectorElements);
 
 }  // namespace course

@@ -27,14 +27,17 @@ void add(Comparison& comparison, double expected, float actual, double allowed) 
     }
 }
 
-std::string subscript(std::size_t index, std::size_t width) {
+}  // namespace
+
+std::string Naming::subscript(std::size_t index) const {
+    if (!fields.empty()) {
+        return "[" + std::to_string(index / fields.size()) + "]." + fields[index % fields.size()];
+    }
     if (width == 0) {
         return "[" + std::to_string(index) + "]";
     }
     return "[" + std::to_string(index / width) + "][" + std::to_string(index % width) + "]";
 }
-
-}  // namespace
 
 Comparison compare(const std::vector<float>& actual, const std::vector<double>& gold,
                    const std::vector<double>& magnitudes, const Tolerance& tolerance) {
@@ -46,9 +49,14 @@ Comparison compare(const std::vector<float>& actual, const std::vector<double>& 
 }
 
 Comparison compareExactly(const std::vector<float>& actual, const std::vector<double>& gold) {
+    return compareWithin(actual, gold, 0);
+}
+
+Comparison compareWithin(const std::vector<float>& actual, const std::vector<double>& gold,
+                         double allowed) {
     Comparison comparison;
     for (std::size_t i = 0; i < gold.size(); ++i) {
-        add(comparison, gold[i], actual.at(i), 0);
+        add(comparison, gold[i], actual.at(i), allowed);
     }
     return comparison;
 }
@@ -63,7 +71,7 @@ double l1Error(const std::vector<float>& actual, const std::vector<double>& gold
     return error == 0 ? 0 : error / size;
 }
 
-std::string describe(const Comparison& comparison, const std::string& name, std::size_t width) {
+std::string describe(const Comparison& comparison, const std::string& name, const Naming& naming) {
     if (comparison.passed()) {
         return "";
     }
@@ -75,7 +83,7 @@ std::string describe(const Comparison& comparison, const std::string& name, std:
     text << "Wrong values in " << name << ": " << comparison.wrong << " of " << comparison.count
          << "\n";
     for (const Mismatch& mismatch : comparison.firstMismatches) {
-        text << "  " << name << subscript(mismatch.index, width) << std::setprecision(9)
+        text << "  " << name << naming.subscript(mismatch.index) << std::setprecision(9)
              << ": expected " << mismatch.expected << ", actual ";
         if (isPoison(mismatch.actual)) {
             text << "never written";
@@ -90,8 +98,8 @@ std::string describe(const Comparison& comparison, const std::string& name, std:
     return text.str();
 }
 
-bool report(const Comparison& comparison, const std::string& name, std::size_t width) {
-    std::fputs(describe(comparison, name, width).c_str(), stdout);
+bool report(const Comparison& comparison, const std::string& name, const Naming& naming) {
+    std::fputs(describe(comparison, name, naming).c_str(), stdout);
     return comparison.passed();
 }
 

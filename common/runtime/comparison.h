@@ -33,14 +33,26 @@ Comparison compare(const std::vector<float>& actual, const std::vector<double>& 
 // For inputs on which float32 arithmetic makes no error.
 Comparison compareExactly(const std::vector<float>& actual, const std::vector<double>& gold);
 
+// With the same error allowed in every value.
+Comparison compareWithin(const std::vector<float>& actual, const std::vector<double>& gold,
+                         double allowed);
+
 // sum |actual - gold| / sum |gold|
 double l1Error(const std::vector<float>& actual, const std::vector<double>& gold);
 
+// How the floats of an output are named: "[7]", or with a width "[1][2]", or with fields "[3].y".
+struct Naming {
+    std::size_t width = 0;
+    std::vector<std::string> fields{};
+
+    [[nodiscard]] std::string subscript(std::size_t index) const;
+};
+
 // A few lines on what went wrong in the output called `name`, or nothing if it passed.
-// Given a width, it names elements by row and column.
-std::string describe(const Comparison& comparison, const std::string& name, std::size_t width = 0);
+std::string describe(const Comparison& comparison, const std::string& name,
+                     const Naming& naming = {});
 
 // Prints that description, and returns whether the comparison passed.
-bool report(const Comparison& comparison, const std::string& name, std::size_t width = 0);
+bool report(const Comparison& comparison, const std::string& name, const Naming& naming = {});
 
 }  // namespace course

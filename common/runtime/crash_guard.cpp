@@ -12,6 +12,9 @@
 namespace course {
 namespace {
 
+// Global because a signal handler takes no more arguments.
+const char* badAccessAdvice = "";
+
 // A signal handler may call write, but not printf.
 void say(std::string_view text) {
     [[maybe_unused]] const ssize_t written = write(STDOUT_FILENO, text.data(), text.size());
@@ -21,8 +24,7 @@ std::string_view likelyCause(int signal) {
     switch (signal) {
         case SIGSEGV:
         case SIGBUS:
-            return "a bad memory access. Host code cannot read or write through a device pointer: "
-                   "copy with cudaMemcpy";
+            return "a bad memory access. ";
         case SIGFPE:
             return "an integer division by zero";
         case SIGABRT:
@@ -35,6 +37,7 @@ std::string_view likelyCause(int signal) {
 void onCrash(int signal) {
     say("\nThe program crashed on the host with ");
     say(likelyCause(signal));
+    say(signal == SIGSEGV || signal == SIGBUS ? badAccessAdvice : "");
     say(".\nTo find the line in ");
     say(submissionPath());
     say(", run the same command under gdb --args.\nTest FAILED\n");
@@ -43,7 +46,9 @@ void onCrash(int signal) {
 
 }  // namespace
 
-void guardAgainstCrashes() {
+void guardAgainstCrashes(const char* adviceOnBadAccess) {
+    badAccessAdvice = adviceOnBadAccess;
+
     // The handler gets a stack of its own, in case the crash was running out of the usual one.
     static std::array<char, 1 << 17> handlerStack;
     stack_t stack{};

@@ -3,6 +3,7 @@
 namespace course {
 
 // From now on a crash in host code ends with an explanation, "Test FAILED" and kExitFailed.
-void guardAgainstCrashes();
+// The advice is a string literal.
+void guardAgainstCrashes(const char* adviceOnBadAccess);
 
 }  // namespace course

@@ -11,6 +11,7 @@
 #include <optional>
 
 #include "runtime/check.h"
+#include "runtime/device_choice.h"
 #include "runtime/exit_status.h"
 #include "runtime/kernel_loading.h"
 #include "runtime/submission.h"
@@ -96,14 +97,10 @@ void takeSimulatorOffLibraryPath() {
 
 }  // namespace
 
-void selectDevice(char** argv) {
-    const std::string choice = environment("LAB_DEVICE");
-    if (!choice.empty() && choice != "auto" && choice != "gpu" && choice != "sim") {
-        refuse("LAB_DEVICE is \"" + choice + "\". Set it to auto, gpu or sim.");
-    }
-
+void selectDevice(char** argv) try {
+    const DeviceChoice choice = readDeviceChoice();
     if (onSimulator()) {
-        if (choice == "gpu") {
+        if (choice == DeviceChoice::kGpu) {
             refuse(
                 "LAB_DEVICE is gpu, but the simulator was loaded in place of CUDA. Take its "
                 "folder out of LD_LIBRARY_PATH.");
@@ -112,12 +109,12 @@ void selectDevice(char** argv) {
         return;
     }
 
-    if (choice != "sim") {
+    if (choice != DeviceChoice::kSimulator) {
         const std::optional<std::string> problem = startGpu();
         if (!problem) {
             return;
         }
-        if (choice == "gpu") {
+        if (choice == DeviceChoice::kGpu) {
             refuse("LAB_DEVICE is gpu, but there is no usable GPU (" + *problem +
                    "). Run where there is one, or set LAB_DEVICE=sim.");
         }
@@ -125,6 +122,8 @@ void selectDevice(char** argv) {
                      problem->c_str());
     }
     restartOnSimulator(argv);
+} catch (const InputError& error) {
+    refuse(error.what());
 }
 
 bool onSimulator() {

@@ -7,7 +7,6 @@
 
 #include "io/file_error.h"
 #include "runtime/crash_guard.h"
-#include "runtime/device.h"
 #include "runtime/exit_status.h"
 #include "runtime/submission.h"
 #include "runtime/todos.h"
@@ -15,31 +14,13 @@
 namespace course {
 namespace {
 
-// Global because an atexit handler takes no arguments.
-bool submissionIsRunning = false;
+// Set while the submission runs. Global because an atexit handler takes no arguments.
+Platform* runningOn = nullptr;
 
-void printBanner(const LabInfo& info) {
+void printBanner(const LabInfo& info, const Platform& platform) {
     std::printf("Lab %d: %s\n", info.number, info.title);
     std::printf("File:   %s\n", std::string(submissionPath()).c_str());
-    std::printf("Device: %s%s\n\n", deviceName().c_str(),
-                onSimulator() ? " (on the CPU, so its times are not GPU times)" : "");
-}
-
-// Returns whether the simulator ran everything and found nothing wrong. True on a GPU.
-bool reportFindings() {
-    const SimulatorFindings findings = finishSimulation();
-    if (findings.errors > 0) {
-        std::printf(
-            "The simulator found %d %s, shown above. That fails the run, whatever the "
-            "values.\n",
-            findings.errors, findings.errors == 1 ? "error" : "errors");
-    }
-    if (findings.unsupported > 0) {
-        std::puts(
-            "The simulator cannot run part of this code, shown above. That is the "
-            "simulator's limit, not your mistake: try it on a GPU, with LAB_DEVICE=gpu.");
-    }
-    return findings.errors == 0 && findings.unsupported == 0;
+    std::printf("Device: %s\n\n", platform.describeDevice().c_str());
 }
 
 void reportOpenTodos(const LabInfo& info) {
@@ -55,10 +36,10 @@ void reportOpenTodos(const LabInfo& info) {
 
 // Many error-checking macros call exit, which must not skip the verdict or pass for success.
 void onExit() {
-    if (submissionIsRunning) {
+    if (runningOn != nullptr) {
         std::printf("\n%s called exit before its result could be checked.\n",
                     std::string(submissionPath()).c_str());
-        reportFindings();
+        runningOn->reportFindings();
         std::puts("Test FAILED");
         std::fflush(nullptr);
         std::_Exit(kExitFailed);
@@ -68,7 +49,7 @@ void onExit() {
 // A fault in the submission is a failed run. Only bad input is thrown on.
 bool runSubmission(const LabInfo& info, LabProgram& program) {
     try {
-        printBanner(info);
+        printBanner(info, *runningOn);
         return program.run();
     } catch (const InputError&) {
         throw;
@@ -82,13 +63,13 @@ bool runSubmission(const LabInfo& info, LabProgram& program) {
     return false;
 }
 
-int test(const LabInfo& info, LabProgram& program) {
+int test(const LabInfo& info, LabProgram& program, Platform& platform) {
     std::atexit(onExit);
-    submissionIsRunning = true;
+    runningOn = &platform;
     const bool valuesAreRight = runSubmission(info, program);
-    submissionIsRunning = false;
+    runningOn = nullptr;
 
-    const bool passed = reportFindings() && valuesAreRight;
+    const bool passed = platform.reportFindings() && valuesAreRight;
     program.finish(passed);
     if (!passed) {
         reportOpenTodos(info);
@@ -99,19 +80,19 @@ int test(const LabInfo& info, LabProgram& program) {
 }
 
 int refuse(const std::string& message) {
-    submissionIsRunning = false;
+    runningOn = nullptr;
     std::fprintf(stderr, "%s\n", message.c_str());
     return kExitRefused;
 }
 
 }  // namespace
 
-int runLab(const LabInfo& info, LabProgram& program, int argc, char** argv) {
-    guardAgainstCrashes();
+int runLab(const LabInfo& info, LabProgram& program, int argc, char** argv, Platform& platform) {
+    guardAgainstCrashes(platform.adviceOnBadAccess());
     // Whole lines go out at once even into a pipe, so a crash loses none and stderr stays in order.
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
     try {
-        const Arguments arguments = parseArguments(argc, argv, info.takesForce);
+        const Arguments arguments = parseArguments(argc, argv, info.options);
         if (arguments.help) {
             std::printf(
                 "%s\n\nLAB_DEVICE=auto|gpu|sim chooses the device. Exits with 0 if the test "
@@ -120,8 +101,8 @@ int runLab(const LabInfo& info, LabProgram& program, int argc, char** argv) {
             return kExitPassed;
         }
         program.readArguments(arguments);
-        selectDevice(argv);
-        return test(info, program);
+        platform.chooseDevice(arguments, argv);
+        return test(info, program, platform);
     } catch (const UsageError& error) {
         return refuse(std::string(error.what()) + "\n\n" + info.usage);
     } catch (const InputError& error) {

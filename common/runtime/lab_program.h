@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/arguments.h"
+#include "runtime/platform.h"
 
 namespace course {
 
@@ -9,7 +10,7 @@ struct LabInfo {
     int number;
     const char* title;
     const char* usage;
-    bool takesForce = false;
+    std::vector<Option> options{};
 };
 
 // What is particular to one lab. runLab calls these in order.
@@ -29,6 +30,7 @@ public:
 };
 
 // Returns the exit status, for main to return.
-int runLab(const LabInfo& info, LabProgram& program, int argc, char** argv);
+int runLab(const LabInfo& info, LabProgram& program, int argc, char** argv,
+           Platform& platform = cudaPlatform());
 
 }  // namespace course

@@ -5,7 +5,7 @@
 
 namespace course {
 
-// The .cu file that was compiled in, as the user would type its path.
+// The file that was compiled in, as the user would type its path.
 std::string_view submissionPath();
 
 // That file's text when it was compiled, which later edits do not change.

@@ -15,6 +15,13 @@ public:
         return std::chrono::duration<double, std::milli>(Clock::now() - start_).count();
     }
 
+    // The same, and starts again.
+    double lap() {
+        const double elapsed = milliseconds();
+        start_ = Clock::now();
+        return elapsed;
+    }
+
 private:
     using Clock = std::chrono::steady_clock;
     Clock::time_point start_ = Clock::now();

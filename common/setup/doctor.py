@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import platform
+import shutil
 
 from configure import check_checkout_path, toolchain_parser
 from fetch import TOOLS, is_fetched, pins
@@ -79,6 +80,8 @@ def main() -> None:
     includes = [f"-I{folder}" for folder in toolkit.include_folders] if toolkit else []
     cublas = cuda.replace("cuda", "cublas")
     needs = {
+        "lab5": ["opencl"],
+        "libraries": ["boost"],
         "grade": ["fmt", "json"],
         "test": ["catch2"],
         "bench": [cublas, "matplotlib"],
@@ -89,6 +92,8 @@ def main() -> None:
         for name in names:
             from_system = not is_fetched(name) and system_has(name, [*options.cxx, *includes])
             show(name, "the system's" if from_system else fetch_state(name))
+        if goal == "lab5":
+            show("oclgrind", shutil.which("oclgrind") or "not installed, so no races are sought")
 
 
 if __name__ == "__main__":

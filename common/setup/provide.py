@@ -6,6 +6,7 @@ import argparse
 import importlib.util
 import re
 import shlex
+import tempfile
 
 from fetch import PACKAGES, TOOLS, fetch, pins
 from system import run, run_main
@@ -17,8 +18,19 @@ def major_version(text: str) -> str | None:
     return match[1] if match else None
 
 
+def runs(name: str, cxx: list[str]) -> bool:
+    section = PACKAGES[name]
+    source = f"#include <{section['header']}>\nint main() {{ return !({section['runs']}); }}\n"
+    with tempfile.TemporaryDirectory() as folder:
+        program = f"{folder}/probe"
+        built, _ = run([*cxx, "-x", "c++", "-", section["link"], "-o", program], stdin=source)
+        return built and run([program])[0]
+
+
 def system_has(name: str, cxx: list[str]) -> bool:
     section = PACKAGES[name]
+    if "runs" in section:
+        return runs(name, cxx)
     if "header" in section:
         probe = f"#if !__has_include(<{section['header']}>)\n#error\n#endif\n"
         return run([*cxx, "-E", "-x", "c++", "-"], stdin=probe)[0]

@@ -1,8 +1,9 @@
 // What the grader runs for lab 0, and the mistakes that it knows by their values.
+#include "cases.h"
+
 #include <climits>
 
 #include "gold.h"
-#include "grader/lab.h"
 
 namespace grader {
 namespace {
@@ -28,18 +29,11 @@ std::vector<Guess> guesses(const Sizes& /*sizes*/, const Inputs& inputs,
 }
 
 Lab makeLab() {
-    Lab lab;
+    Lab lab = lab0::describeVectorAdd();
     lab.number = 0;
     lab.title = "vector add";
-    lab.launchFunction = "launchVectorAdd";
+    lab.launchFunctions = {"launchVectorAdd"};
     lab.hostFunction = "vectorAdd";
-    lab.sizeNames = {"n"};
-    lab.bufferNames = {"a", "b", "c"};
-    lab.shapes = [](const Sizes& sizes) {
-        return std::vector<Shape>(3, {1, std::size_t(sizes[0])});
-    };
-    lab.terms = [](const Sizes&) -> std::size_t { return 1; };
-    lab.gold = [](const Sizes&, const Inputs& in) { return lab0::computeGold(in[0], in[1]); };
 
     lab.profiled = {65536};
     lab.parts = {
@@ -55,7 +49,6 @@ Lab makeLab() {
     lab.overflows = {{{(1 << 29) + 5}, Data::kExact, Call::kHost, {1000}},
                      {{INT_MAX}, Data::kExact, Call::kDevice, {1000}}};
 
-    lab.guesses = guesses;
     lab.traits = {
         {[](const Sizes& sizes) { return sizes[0] % 256 == 0; },
          "It is right only when n fills whole blocks: round the number of blocks up, and guard the "
@@ -75,3 +68,17 @@ const Registration kLab(makeLab());
 
 }  // namespace
 }  // namespace grader
+
+grader::Lab lab0::describeVectorAdd() {
+    using namespace grader;
+    Lab lab;
+    lab.sizeNames = {"n"};
+    lab.bufferNames = {"a", "b", "c"};
+    lab.shapes = [](const Sizes& sizes) {
+        return std::vector<Shape>(3, {1, std::size_t(sizes[0])});
+    };
+    lab.terms = [](const Sizes&) -> std::size_t { return 1; };
+    lab.gold = [](const Sizes&, const Inputs& in) { return lab0::computeGold(in[0], in[1]); };
+    lab.guesses = guesses;
+    return lab;
+}

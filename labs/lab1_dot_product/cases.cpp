@@ -30,7 +30,7 @@ Lab makeLab() {
     Lab lab;
     lab.number = 1;
     lab.title = "dot product";
-    lab.launchFunction = "launchDotProduct";
+    lab.launchFunctions = {"launchDotProduct"};
     lab.sizeNames = {"n"};
     lab.bufferNames = {"a", "b", "result"};
     lab.shapes = [](const Sizes& sizes) {

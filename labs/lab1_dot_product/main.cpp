@@ -14,9 +14,9 @@
 
 namespace {
 
-constexpr course::LabInfo kInfo = {1, "dot product",
-                                   "Usage: ./lab1 [n]\n"
-                                   "  n  elements in each vector (default 1048576)"};
+const course::LabInfo kInfo = {1, "dot product",
+                               "Usage: ./lab1 [n]\n"
+                               "  n  elements in each vector (default 1048576)"};
 
 struct DeviceRun {
     std::vector<float> result;

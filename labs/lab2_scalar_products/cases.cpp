@@ -33,7 +33,7 @@ Lab makeLab() {
     Lab lab;
     lab.number = 2;
     lab.title = "scalar products";
-    lab.launchFunction = "launchScalarProducts";
+    lab.launchFunctions = {"launchScalarProducts"};
     lab.sizeNames = {"vectorCount", "elementCount"};
     lab.bufferNames = {"a", "b", "results"};
     lab.shapes = [](const Sizes& sizes) {

@@ -14,10 +14,10 @@
 
 namespace {
 
-constexpr course::LabInfo kInfo = {2, "scalar products",
-                                   "Usage: ./lab2 [vectors elements]\n"
-                                   "  vectors   pairs of vectors (default 256)\n"
-                                   "  elements  elements in each vector (default 4096)"};
+const course::LabInfo kInfo = {2, "scalar products",
+                               "Usage: ./lab2 [vectors elements]\n"
+                               "  vectors   pairs of vectors (default 256)\n"
+                               "  elements  elements in each vector (default 4096)"};
 
 struct DeviceRun {
     std::vector<float> results;

@@ -64,7 +64,7 @@ Lab makeLab() {
     Lab lab;
     lab.number = 3;
     lab.title = "matrix multiply";
-    lab.launchFunction = "launchMatrixMultiply";
+    lab.launchFunctions = {"launchMatrixMultiply"};
     lab.hostFunction = "matrixMultiply";
     lab.sizeNames = {"m.height", "m.width", "n.width"};
     lab.bufferNames = {"M", "N", "P"};

@@ -17,14 +17,15 @@
 
 namespace {
 
-constexpr course::LabInfo kInfo = {
-    3, "matrix multiply",
+const course::LabInfo kInfo = {
+    3,
+    "matrix multiply",
     "Usage: ./lab3                    multiply two seeded random 16 x 16 matrices\n"
     "       ./lab3 [--force] P.txt    the same, and write the product to P.txt\n"
     "       ./lab3 M.txt N.txt        multiply the matrices in two files\n"
     "       ./lab3 M.txt N.txt P.txt  the same, and write the product to P.txt\n"
     "  --force  let the one-file form replace a file that holds something else",
-    /*takesForce=*/true};
+    {{"force"}}};
 
 course::Factors randomFactors() {
     constexpr int kSize = 16;
@@ -87,7 +88,7 @@ public:
             throw course::UsageError("Too many arguments.");
         }
         // "./lab3 M.txt" is an easy slip, and it must not cost the user M.txt.
-        if (inputs_.size() == 1 && !arguments.force) {
+        if (inputs_.size() == 1 && !arguments.has("force")) {
             existing_ = course::Existing::kKeepIfDifferent;
         }
         if (inputs_.size() == 1 || inputs_.size() == 3) {
@@ -114,7 +115,7 @@ public:
         refuseOverflow(p_, magnitudes, tolerance);
         noteWeakCheck(gold, magnitudes, tolerance);
         return course::report(course::compare(p_.elements, gold, magnitudes, tolerance), "P",
-                              p_.width);
+                              {static_cast<std::size_t>(p_.width)});
     }
 
     // A wrong product is never saved: it could replace a right one, or be taken for one.

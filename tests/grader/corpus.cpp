@@ -23,19 +23,13 @@ std::string codeOf(const fs::path& path) {
     return code;
 }
 
-std::map<std::string, std::string> basesOf(const std::string& lab) {
-    std::map<std::string, std::string> bases;
-    for (const auto& folder : fs::directory_iterator(repositoryRoot() / "solutions")) {
-        const std::string name = folder.path().filename();
-        if (name.rfind(lab + "_", 0) != 0) {
-            continue;
-        }
-        for (const auto& file : fs::directory_iterator(folder)) {
-            bases[file.path().stem()] = codeOf(file);
-        }
-        const std::string stem = name.substr(lab.size() + 1);
-        bases["reference"] = bases.at(stem);
-        bases["blank"] = "#include \"" + stem + ".h\"\n";
+std::map<std::string, std::string> basesOf(int lab) {
+    const fs::path reference = referenceOf(lab);
+    std::map<std::string, std::string> bases{
+        {"reference", codeOf(reference)},
+        {"blank", "#include \"" + reference.stem().string() + ".h\"\n"}};
+    for (const auto& file : fs::directory_iterator(reference.parent_path())) {
+        bases[file.path().stem()] = codeOf(file);
     }
     return bases;
 }
@@ -70,6 +64,8 @@ void readBody(std::istream& file, CorpusEntry& entry) {
             entry.score = std::stod(rest);
         } else if (line[0] == '@') {
             entry.blamedLine = rest;
+        } else if (line[0] == '?') {
+            entry.neededProgram = rest;
         } else if (line[0] == '+') {
             addLine(edit.after, rest);
         } else {
@@ -92,7 +88,7 @@ std::vector<CorpusEntry> readCorpus() {
         if (!file) {
             return entries;
         }
-        std::map<std::string, std::string> bases = basesOf(name);
+        std::map<std::string, std::string> bases = basesOf(lab);
         for (std::string line; std::getline(file, line);) {
             if (line.rfind("== ", 0) != 0) {
                 continue;

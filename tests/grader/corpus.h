@@ -3,6 +3,7 @@
 //     == NAME BASE VERDICT "words"...
 //     = 95                   its score, where that matters
 //     @ text                 part of the line that the finding must name
+//     ? program              which must be installed for the finding
 //     - old text             which must occur once, and is replaced by
 //     + new text             With no old text, it is added at the end.
 //
@@ -25,6 +26,7 @@ struct CorpusEntry {
     std::vector<std::string> words;
     std::optional<double> score;
     std::string blamedLine;
+    std::string neededProgram;
 };
 
 std::vector<CorpusEntry> readCorpus();

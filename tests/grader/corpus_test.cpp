@@ -1,4 +1,5 @@
-// CORPUS=all grades every entry, CORPUS=name those of that name, and otherwise a sample.
+// CORPUS=all grades every entry, CORPUS=lab3 a lab's, and CORPUS=name those of that name.
+// Otherwise a sample is graded.
 #include "grader/corpus.h"
 
 #include <algorithm>
@@ -19,9 +20,17 @@ std::vector<test::CorpusEntry> chosenEntries() {
     const std::vector<test::CorpusEntry> all = test::readCorpus();
     std::vector<test::CorpusEntry> chosen;
     for (std::size_t i = 0; i < all.size(); ++i) {
-        if (choice == nullptr ? i % kSampleStep == 0
-                              : choice == std::string("all") || choice == all[i].name) {
+        const std::vector<std::string> names{"all", all[i].name,
+                                             "lab" + std::to_string(all[i].lab)};
+        if (choice == nullptr ? i % kSampleStep != 0
+                              : std::count(names.begin(), names.end(), choice) == 0) {
+            continue;
+        }
+        const std::string& needed = all[i].neededProgram;
+        if (needed.empty() || test::run({needed, "--version"}).status == 0) {
             chosen.push_back(all[i]);
+        } else {
+            std::cout << "Without " << needed << ", " << all[i].name << " is left out.\n";
         }
     }
     return chosen;

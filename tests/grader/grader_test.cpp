@@ -48,10 +48,12 @@ TEST_CASE("make grade gives every reference full marks", "[grader]") {
     CHECK_THAT(outcome.out,
                Catch::Matchers::Matches(R"([^]*Lab 3 +matrix multiply +100 / 100 +PASSED\n[^]*)"));
     const json report = json::parse(scratch.read("all labs.json"));
-    REQUIRE(report.at("labs").size() >= 4);
+    REQUIRE(report.at("labs").size() >= 6);
     for (const json& lab : report.at("labs")) {
         CHECK(lab.at("format") == 1);
-        CHECK(lab.at("device") == (course::onSimulator() ? "sim" : "gpu"));
+        if (lab.at("lab") != 5) {  // OpenCL makes its own choice.
+            CHECK(lab.at("device") == (course::onSimulator() ? "sim" : "gpu"));
+        }
         CHECK(lab.at("status") == "graded");
         CHECK(lab.at("passed") == true);
         CHECK(lab.at("score") == 100);

@@ -34,25 +34,18 @@ struct GradeOptions {
     std::map<std::string, std::string> environment = {};
 };
 
-inline std::filesystem::path labFolder(int lab) {
-    for (const auto& folder : std::filesystem::directory_iterator(repositoryRoot() / "labs")) {
-        if (folder.path().filename().string().rfind("lab" + std::to_string(lab) + "_", 0) == 0) {
-            return folder;
-        }
-    }
-    return {};
-}
-
 inline Grading grade(int lab, const std::string& text, const GradeOptions& options = {}) {
     const ScratchDir scratch;
+    const std::filesystem::path reference = referenceOf(lab);
     std::vector<std::string> command{buildDir() / "grade/grader", "--json",
                                      scratch.write("report.json", ""), "--again", "make grade"};
     command.insert(command.end(), options.arguments.begin(), options.arguments.end());
     command.insert(command.end(),
                    {std::to_string(lab),
-                    options.rubric.empty() ? labFolder(lab) / "rubric.json"
+                    options.rubric.empty() ? repositoryRoot() / "labs" /
+                                                 reference.parent_path().filename() / "rubric.json"
                                            : scratch.write("rubric.json", options.rubric),
-                    scratch.write("student01.cu", text)});
+                    scratch.write("student01" + reference.extension().string(), text)});
     const Outcome outcome = run(command, {repositoryRoot(), options.environment});
     const std::string report = scratch.read("report.json");
     return {outcome, report.empty() ? nlohmann::json() : nlohmann::json::parse(report)};

@@ -83,7 +83,7 @@ TEST_CASE("Bad usage is refused with the usage", "[labs][programs]") {
 }
 
 TEST_CASE("--help needs no device", "[labs][programs]") {
-    for (const std::string lab : {"lab0", "lab1", "lab2", "lab3"}) {
+    for (const std::string lab : {"lab0", "lab1", "lab2", "lab3", "lab4", "lab5"}) {
         const auto outcome = test::runLab(lab + "/skeleton", {"--help"}, test::withDevice("gpu"));
         CHECK_THAT(outcome.out, Catch::Matchers::StartsWith("Usage: ./" + lab));
         CHECK(outcome.status == 0);

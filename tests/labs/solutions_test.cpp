@@ -24,22 +24,20 @@ struct Lab {
 
 std::vector<Lab> findLabs() {
     std::vector<Lab> labs;
-    for (const auto& entry : fs::directory_iterator(test::repositoryRoot() / "solutions")) {
-        if (!entry.is_directory()) {
-            continue;
-        }
-        const std::string folder = entry.path().filename();
-        const std::size_t split = folder.find('_');
-        Lab lab = {folder.substr(0, split), folder, folder.substr(split + 1) + ".cu", {}};
-        for (const auto& file : fs::directory_iterator(entry)) {
-            if (file.path().extension() == ".cu") {
-                const bool isReference = file.path().filename() == lab.file;
-                lab.solutions.push_back(isReference ? "reference" : file.path().stem());
+    for (int number = 0; !test::referenceOf(number).empty(); ++number) {
+        const fs::path reference = test::referenceOf(number);
+        Lab lab = {"lab" + std::to_string(number),
+                   reference.parent_path().filename(),
+                   reference.filename(),
+                   {}};
+        for (const auto& file : fs::directory_iterator(reference.parent_path())) {
+            if (file.path().extension() == reference.extension()) {
+                lab.solutions.push_back(file == reference ? "reference" : file.path().stem());
             }
         }
         labs.push_back(lab);
     }
-    REQUIRE(labs.size() >= 4);
+    REQUIRE(labs.size() >= 6);
     return labs;
 }
 
@@ -78,6 +76,8 @@ TEST_CASE("Every solution passes, by default and at awkward sizes", "[labs][solu
         {"lab0", {{"1"}, {"255", "q"}, {"256", "q"}, {"257", "q"}, {"100003", "q"}}},
         {"lab1", {{"1"}, {"33"}, {"256"}, {"257"}, {"262145"}}},
         {"lab2", {{"1", "1"}, {"3", "127"}, {"5", "129"}, {"1", "100003"}, {"1031", "7"}}},
+        {"lab4", {{"1", "1"}, {"255"}, {"257"}, {"100003", "2"}}},
+        {"lab5", {{"1"}, {"256", "q"}, {"257", "q"}, {"100003", "q"}}},
         {"lab3",
          {factorFiles(scratch, 1, 1, 1), factorFiles(scratch, 1, 1031, 1),
           factorFiles(scratch, 37, 1, 41), factorFiles(scratch, 15, 17, 33),

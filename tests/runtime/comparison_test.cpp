@@ -39,7 +39,7 @@ TEST_CASE("A failure is described by its first wrong values", "[runtime][compari
     const float poison = course::poisonedFloats(1)[0];
     const auto some =
         compare({1, 5.5F, 3, poison}, {1, 2, 3, 4}, {1, 0x1p23, 1, 0x1p22}, Tolerance(1));
-    CHECK(course::describe(some, "P", 2) ==
+    CHECK(course::describe(some, "P", {2}) ==
           "Wrong values in P: 2 of 4\n"
           "  P[0][1]: expected 2, actual 5.5, allowed error 0.5\n"
           "  P[1][1]: expected 4, actual never written, allowed error 0.25\n");

@@ -18,8 +18,8 @@ ToyCourse::ToyCourse() : root_(scratch_.path() / "student01's course") {
         fs::create_directories(path(part).parent_path());
         fs::copy(repositoryRoot() / part, path(part), fs::copy_options::recursive);
     }
-    for (const char* unneeded :
-         {"mk/sim.mk", "mk/sim_tests.mk", "mk/stress.mk", "mk/grade.mk", "mk/bench.mk"}) {
+    for (const char* unneeded : {"mk/sim.mk", "mk/opencl.mk", "mk/sim_tests.mk", "mk/stress.mk",
+                                 "mk/grade.mk", "mk/bench.mk"}) {
         write(unneeded, "");
     }
     // nvcc may need the compiler that was fetched for it.

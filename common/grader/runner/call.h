@@ -3,6 +3,7 @@
 
 namespace grader {
 
+// After the sizes comes the number of the function, in a lab that has several.
 void callOnDevice(const int* sizes, float* const* buffers);
 
 // False when the submission has no host-side function. Only labs that ask for one define this.

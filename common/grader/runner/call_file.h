@@ -18,8 +18,10 @@ struct Request {
         std::uint64_t given;   // The file holds only these last ones. The rest are zeros.
     };
 
-    std::array<int, kMaxSizes> sizes;
+    std::array<int, kMaxSizes + 1> sizes;  // and after them the number of the function
     bool isOnHost;
+    bool isInPlace;
+    bool skipsKernels;
     bool hasDeviceGuards;  // Zones around the buffers would hide an overrun from a better check.
     std::uint32_t bufferCount;  // The last is the output.
     std::array<Buffer, kMaxBuffers> buffers;

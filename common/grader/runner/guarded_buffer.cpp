@@ -4,8 +4,6 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "runtime/check.h"
-
 namespace grader {
 namespace {
 
@@ -22,36 +20,29 @@ std::vector<float> guardZone(std::size_t count, std::size_t bufferIndex) {
     return zone;
 }
 
-std::unique_ptr<float, void (*)(float*)> allocateZeros(bool isOnHost, std::size_t count) {
-    if (isOnHost) {
-        return {static_cast<float*>(std::calloc(count, sizeof(float))),
-                [](float* block) { std::free(block); }};
-    }
-    float* block = nullptr;
-    if (cudaMalloc(&block, count * sizeof(float)) == cudaSuccess) {
-        CUDA_CHECK(cudaMemset(block, 0, count * sizeof(float)));
-    }
-    return {block, [](float* device) { cudaFree(device); }};
-}
-
 }  // namespace
 
-GuardedBuffer::GuardedBuffer(const Request& request, std::size_t index)
-    : isOnHost_(request.isOnHost),
-      guard_(isOnHost_ || request.hasDeviceGuards ? kGuard : 0),
+const Memory kHostMemory{
+    [](std::size_t count) { return static_cast<float*>(std::calloc(count, sizeof(float))); },
+    [](float* block) { std::free(block); },
+    [](float* to, const float* from, std::size_t count) { std::copy_n(from, count, to); }};
+
+GuardedBuffer::GuardedBuffer(const Request& request, std::size_t index, const Memory& memory)
+    : memory_(memory),
+      guard_(request.isOnHost || request.hasDeviceGuards ? kGuard : 0),
       zone_(guardZone(guard_, index)),
       given_(request.buffers[index].given),
       givenStart_(guard_ + request.buffers[index].length - given_),
-      block_(allocateZeros(isOnHost_, givenStart_ + given_ + guard_)) {
+      block_(memory.allocateZeros(givenStart_ + given_ + guard_), memory.free) {
     if (!block_) {
         throw std::bad_alloc();
     }
-    copy(block_.get(), zone_.data(), guard_);
-    copy(block_.get() + givenStart_ + given_, zone_.data(), guard_);
+    memory_.copy(block_.get(), zone_.data(), guard_);
+    memory_.copy(block_.get() + givenStart_ + given_, zone_.data(), guard_);
 }
 
 void GuardedBuffer::write(const std::vector<float>& values) {
-    copy(block_.get() + givenStart_, values.data(), given_);
+    memory_.copy(block_.get() + givenStart_, values.data(), given_);
 }
 
 bool GuardedBuffer::isGuardDamaged() const {
@@ -62,17 +53,9 @@ bool GuardedBuffer::isGuardDamaged() const {
     return guard_ > 0 && (!isIntact(0) || !isIntact(givenStart_ + given_));
 }
 
-void GuardedBuffer::copy(float* to, const float* from, std::size_t count) const {
-    if (isOnHost_) {
-        std::copy_n(from, count, to);
-    } else {
-        CUDA_CHECK(cudaMemcpy(to, from, count * sizeof(float), cudaMemcpyDefault));
-    }
-}
-
 std::vector<float> GuardedBuffer::copyOut(std::size_t start, std::size_t count) const {
     std::vector<float> values(count);
-    copy(values.data(), block_.get() + start, count);
+    memory_.copy(values.data(), block_.get() + start, count);
     return values;
 }
 

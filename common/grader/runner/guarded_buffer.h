@@ -9,10 +9,18 @@
 
 namespace grader {
 
+struct Memory {
+    float* (*allocateZeros)(std::size_t count);  // null when there is no room
+    void (*free)(float* block);
+    void (*copy)(float* to, const float* from, std::size_t count);
+};
+
+extern const Memory kHostMemory;
+
 class GuardedBuffer {
 public:
     // Throws std::bad_alloc.
-    GuardedBuffer(const Request& request, std::size_t index);
+    GuardedBuffer(const Request& request, std::size_t index, const Memory& memory);
 
     [[nodiscard]] float* data() const { return block_.get() + guard_; }
 
@@ -23,10 +31,9 @@ public:
     [[nodiscard]] bool isGuardDamaged() const;
 
 private:
-    void copy(float* to, const float* from, std::size_t count) const;
     [[nodiscard]] std::vector<float> copyOut(std::size_t start, std::size_t count) const;
 
-    bool isOnHost_;
+    Memory memory_;
     std::size_t guard_;
     std::vector<float> zone_;
     std::size_t given_;

@@ -2,37 +2,14 @@
 //
 // The one program that holds the student's code. It makes the call that each file asks for, and
 // stops after the first that does not return cleanly. It judges nothing.
-#include <dlfcn.h>
-
 #include <cstdio>
 #include <fstream>
-#include <string>
 #include <vector>
 
-#include "grader/runner/call.h"
-#include "grader/runner/guarded_buffer.h"
-#include "runtime/check.h"
+#include "grader/runner/api.h"
 
 namespace grader {
 namespace {
-
-struct FailedCall {
-    cudaError_t status;
-    int line;
-};
-
-// Only the simulator has this. It names a buffer, and watches an input or forgets an output.
-void markBuffer(const float* data, const char* name, bool isInput) {
-    using Mark = void (*)(const void*, const char*, int);
-    if (const auto mark = reinterpret_cast<Mark>(dlsym(RTLD_DEFAULT, "labSimMarkBuffer"))) {
-        mark(data, name, isInput ? 1 : 0);
-    }
-}
-
-void await() {
-    CUDA_CHECK(cudaGetLastError());
-    CUDA_CHECK(cudaDeviceSynchronize());
-}
 
 class Runner {
 public:
@@ -66,24 +43,16 @@ private:
             buffers_.clear();
         }
         previous_ = request;
-        std::uint64_t floats = 0;
         for (std::size_t i = 0; i < request.bufferCount; ++i) {
             if (i == buffers_.size()) {
-                buffers_.emplace_back(request, i);
+                buffers_.emplace_back(request, i, api::memoryFor(request));
             }
             buffers_[i].write(contents[i]);
-            markBuffer(buffers_[i].data(), request.buffers[i].name.data(), i + 1 < contents.size());
-            floats += request.buffers[i].length;
         }
-        await();
-        // The submission needs room for copies of its own.
-        std::size_t free = 0;
-        std::size_t total = 0;
-        CUDA_CHECK(cudaMemGetInfo(&free, &total));
-        return free / sizeof(float) > (request.isOnHost ? 2 * floats : floats / 2);
+        return api::prepare(request, buffers_);
     } catch (const std::bad_alloc&) {
         return false;
-    } catch (const FailedCall&) {
+    } catch (const api::Failure&) {
         return false;
     }
 
@@ -94,10 +63,10 @@ private:
         for (const GuardedBuffer& buffer : buffers_) {
             pointers.push_back(buffer.data());
         }
-        if (!request.isOnHost) {
-            callOnDevice(request.sizes.data(), pointers.data());
-            await();
-        } else if (callOnHost == nullptr || !callOnHost(request.sizes.data(), pointers.data())) {
+        if (request.isInPlace) {
+            pointers.front() = pointers.back();
+        }
+        if (!api::call(request, pointers.data())) {
             return Reply::kAbsent;
         }
         // A host-side function must have its answer there by the time that it returns.
@@ -105,14 +74,11 @@ private:
             contents[i] = buffers_[i].read();
             reply.isGuardDamaged[i] = buffers_[i].isGuardDamaged();
         }
-        await();
+        api::endCall();
         return Reply::kReturned;
-    } catch (const FailedCall& failure) {
-        reply.cudaError = failure.status;
-        reply.line = failure.line;
-        std::snprintf(reply.text.data(), reply.text.size(), "\"%s\" (%s)",
-                      cudaGetErrorString(failure.status), cudaGetErrorName(failure.status));
-        return Reply::kCudaError;
+    } catch (const api::Failure& failure) {
+        reply = failure.reply;
+        return reply.state;
     } catch (const std::exception& error) {
         std::snprintf(reply.text.data(), reply.text.size(), "%s", error.what());
         return Reply::kThrew;
@@ -125,15 +91,10 @@ private:
 }  // namespace
 }  // namespace grader
 
-// A line counts only if it is the submission's own.
-void course::failCudaCall(cudaError_t status, const char* file, int line) {
-    const bool isOurs = std::string(file).rfind("common/grader/", 0) == 0;
-    throw grader::FailedCall{status, isOurs ? 0 : line};
-}
-
 int main(int argc, char** argv) {
     std::setvbuf(stdout, nullptr, _IOLBF, 0);  // So that a crash loses nothing that was printed.
     grader::Runner runner;
     for (int i = 1; i < argc && runner.serve(argv[i]); ++i) {
     }
+    grader::api::close();
 }

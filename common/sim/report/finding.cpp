@@ -6,6 +6,8 @@ const char* nameOf(Kind kind) {
     switch (kind) {
         case Kind::kUnsupported:
             return "unsupported";
+        case Kind::kCompileError:
+            return "compile-error";
         case Kind::kInvalidLaunch:
             return "invalid-launch";
         case Kind::kApiMisuse:

@@ -15,6 +15,7 @@ namespace sim {
 // In the order in which one launch's findings are shown: causes before their usual effects.
 enum class Kind : std::uint8_t {
     kUnsupported,
+    kCompileError,  // of a kernel that is built as the program runs
     kInvalidLaunch,
     kApiMisuse,
     kOutOfBounds,

@@ -1,0 +1,217 @@
+// OpenCL's calls that put work in a queue, and those that wait for it.
+#include <cstring>
+
+#include "opencl/info.h"
+#include "opencl/watch/failures.h"
+#include "opencl/watch/state.h"
+#include "sim/report/text.h"
+
+namespace opencl::watch {
+namespace {
+
+// What every clEnqueue function is given.
+struct Enqueued {
+    cl_command_queue queue;
+    cl_uint waitCount;
+    cl_event* event;
+
+    Waits::Command record() const {
+        const Locked state;
+        if (event != nullptr) {
+            state->objects.add(kEvent, *event);
+        }
+        return state->waits.enqueue(queue, waitCount > 0, event != nullptr ? *event : nullptr);
+    }
+};
+
+struct Transfer {
+    cl_mem buffer;
+    cl_bool blocks;
+    std::size_t offset;
+    std::size_t size;
+    bool isToHost;
+};
+
+template <typename Call>
+cl_int transfer(const char* function, const Enqueued& enqueued, const Transfer& what,
+                const Call& call) {
+    if (const cl_int status = checkAlive(function, {enqueued.queue, what.buffer});
+        status != CL_SUCCESS) {
+        return status;
+    }
+    // The library would let it run on into the guard zone.
+    const std::optional<std::size_t> room = Locked()->guards.sizeOf(what.buffer);
+    if (room && (what.size > *room || what.offset > *room - what.size)) {
+        return checked(
+            function, CL_INVALID_VALUE,
+            sim::concat("It is asked for ", sim::counted(what.size, "byte"), " from offset ",
+                        what.offset, ", of a buffer that has ", *room, "."));
+    }
+    const cl_int status = checked(function, call());
+    if (status == CL_SUCCESS) {
+        const Locked state;
+        const Waits::Command command = enqueued.record();
+        if (what.isToHost) {
+            state->waits.expectWaitFor(enqueued.queue, command);
+        }
+        if (what.blocks != CL_FALSE) {
+            state->waits.await(command);
+        }
+    }
+    return status;
+}
+
+// Some devices accept an empty launch, or a last work-group that is not full. OpenCL 1.2 does not.
+cl_int checkSizes(const char* function, cl_uint dimensions, const size_t* global,
+                  const size_t* local) {
+    constexpr cl_uint kMaxDimensions = 3;
+    for (cl_uint i = 0; global != nullptr && i < std::min(dimensions, kMaxDimensions); ++i) {
+        if (global[i] == 0) {
+            return checked(function, CL_INVALID_GLOBAL_WORK_SIZE, "The global size is 0.");
+        }
+        if (local != nullptr && local[i] != 0 && global[i] % local[i] != 0) {
+            return checked(function, CL_INVALID_WORK_GROUP_SIZE,
+                           sim::concat("The global size, ", global[i],
+                                       ", is no multiple of the local size, ", local[i], "."));
+        }
+    }
+    return CL_SUCCESS;
+}
+
+void noteLaunch(cl_kernel kernel) {
+    const Locked state;
+    state->lastLaunch = sim::CallStack::here();
+    sim::Profile launch;
+    launch.kernel = textOf(clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
+    launch.lines[{}];  // One line with no counts, which tells the grader that a kernel ran.
+    state->reporter.report(launch, {}, {});
+    for (const Object& buffer : state->objects.ofType(kBuffer)) {
+        const auto flags = infoOf<cl_mem_flags>(clGetMemObjectInfo,
+                                                static_cast<cl_mem>(buffer.handle), CL_MEM_FLAGS);
+        if ((flags & (CL_MEM_USE_HOST_PTR | CL_MEM_READ_ONLY)) == CL_MEM_USE_HOST_PTR) {
+            state->waits.expectRead();
+        }
+    }
+}
+
+}  // namespace
+
+extern "C" {
+
+WATCHED cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
+                                    size_t offset, size_t size, const void* from, cl_uint waitCount,
+                                    const cl_event* waitList, cl_event* event) {
+    return transfer(__func__, {queue, waitCount, event}, {buffer, blocks, offset, size, false},
+                    [&] {
+                        return REAL(clEnqueueWriteBuffer)(queue, buffer, blocks, offset, size, from,
+                                                          waitCount, waitList, event);
+                    });
+}
+
+WATCHED cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
+                                   size_t offset, size_t size, void* to, cl_uint waitCount,
+                                   const cl_event* waitList, cl_event* event) {
+    return transfer(__func__, {queue, waitCount, event}, {buffer, blocks, offset, size, true}, [&] {
+        return REAL(clEnqueueReadBuffer)(queue, buffer, blocks, offset, size, to, waitCount,
+                                         waitList, event);
+    });
+}
+
+WATCHED void* clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
+                                 cl_map_flags flags, size_t offset, size_t size, cl_uint waitCount,
+                                 const cl_event* waitList, cl_event* event, cl_int* status) {
+    void* mapped = nullptr;
+    const cl_int result =
+        transfer(__func__, {queue, waitCount, event}, {buffer, blocks, offset, size, true}, [&] {
+            cl_int own = CL_SUCCESS;
+            mapped = REAL(clEnqueueMapBuffer)(queue, buffer, blocks, flags, offset, size, waitCount,
+                                              waitList, event, &own);
+            return own;
+        });
+    if (status != nullptr) {
+        *status = result;
+    }
+    return mapped;
+}
+
+WATCHED cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+    const void* handle = nullptr;
+    if (size == sizeof handle && value != nullptr) {
+        std::memcpy(static_cast<void*>(&handle), value, sizeof handle);
+    }
+    if (const cl_int status = checkAlive(__func__, {kernel, handle}); status != CL_SUCCESS) {
+        return status;
+    }
+    return checked(
+        __func__, REAL(clSetKernelArg)(kernel, index, size, value),
+        sim::concat("Argument ", index, " is given as ", sim::counted(size, "byte"), "."));
+}
+
+WATCHED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                      const size_t* offset, const size_t* global,
+                                      const size_t* local, cl_uint waitCount,
+                                      const cl_event* waitList, cl_event* event) {
+    cl_int status = checkAlive(__func__, {queue, kernel});
+    if (status == CL_SUCCESS) {
+        status = checkSizes(__func__, dimensions, global, local);
+    }
+    if (status != CL_SUCCESS) {
+        return status;
+    }
+    const bool isSkipped = Locked()->skipsKernels;
+    status = isSkipped ? clEnqueueMarkerWithWaitList(queue, waitCount, waitList, event)
+                       : REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global,
+                                                      local, waitCount, waitList, event);
+    if (checked(__func__, status) == CL_SUCCESS) {
+        Enqueued{queue, waitCount, event}.record();
+        noteLaunch(kernel);
+    }
+    return status;
+}
+
+WATCHED cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint waitCount,
+                             const cl_event* waitList, cl_event* event) {
+    const size_t one = 1;
+    return clEnqueueNDRangeKernel(queue, kernel, 1, nullptr, &one, &one, waitCount, waitList,
+                                  event);
+}
+
+WATCHED cl_int clFinish(cl_command_queue queue) {
+    if (const cl_int status = checkAlive(__func__, {queue}); status != CL_SUCCESS) {
+        return status;
+    }
+    {
+        const Locked state;
+        state->waits.await(state->waits.enqueue(queue, false, nullptr));
+    }
+    return checked(__func__, REAL(clFinish)(queue));
+}
+
+WATCHED cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
+    for (cl_uint i = 0; events != nullptr && i < count; ++i) {
+        Locked()->waits.await(events[i]);
+    }
+    return checked(__func__, REAL(clWaitForEvents)(count, events));
+}
+
+// To see that a command is complete is as good as to wait for it.
+WATCHED cl_int clGetEventInfo(cl_event event, cl_event_info name, size_t size, void* value,
+                              size_t* sizeOfValue) {
+    const cl_int status = REAL(clGetEventInfo)(event, name, size, value, sizeOfValue);
+    if (status == CL_SUCCESS && name == CL_EVENT_COMMAND_EXECUTION_STATUS && value != nullptr &&
+        *static_cast<cl_int*>(value) == CL_COMPLETE) {
+        Locked()->waits.await(event);
+    }
+    return status;
+}
+
+// And so is to be told.
+WATCHED cl_int clSetEventCallback(cl_event event, cl_int stage,
+                                  void(CL_CALLBACK* notify)(cl_event, cl_int, void*), void* data) {
+    Locked()->waits.await(event);
+    return checked(__func__, REAL(clSetEventCallback)(event, stage, notify, data));
+}
+
+}  // extern "C"
+
+}  // namespace opencl::watch

@@ -1,0 +1,60 @@
+#include "opencl/watch/watch.h"
+
+#include "opencl/watch/state.h"
+
+namespace opencl::watch {
+
+// Neither is ever destroyed, as a submission's own statics may release objects at the very end.
+State& Locked::state() {
+    static State& state = *new State;
+    return state;
+}
+
+std::recursive_mutex& Locked::mutex() {
+    static auto& mutex = *new std::recursive_mutex;
+    return mutex;
+}
+
+void reportError(sim::Kind kind, const std::string& what, const std::string& advice,
+                 const sim::SourceLine& where) {
+    Locked()->reporter.report({kind, sim::Severity::kError, where, what, advice});
+}
+
+void beginCall(const Device& device, bool skipsKernels) {
+    const Locked state;
+    state->skipsKernels = skipsKernels;
+    // Zones would hide an overrun from Oclgrind, which can name its line.
+    state->guards.isOn = device.platform != "Oclgrind";
+}
+
+void endCall() {
+    Locked()->waits.reportUnawaited();
+    const std::vector<Object> queues = Locked()->objects.ofType(kQueue);
+    for (const Object& queue : queues) {
+        REAL(clFinish)(static_cast<cl_command_queue>(queue.handle));
+    }
+    const Locked state;
+    state->guards.check(state->lastLaunch);
+    for (void* handle : state->objects.settle()) {
+        state->guards.forget(static_cast<cl_mem>(handle));
+    }
+}
+
+void noteFailedCheck(const Error& error) {
+    if (errorCount() == 0) {
+        reportError(sim::Kind::kApiMisuse, "OpenCL reports " + errorName(error.status) + ".",
+                    "Check the arguments of that call.", {error.file, error.line});
+    }
+}
+
+int errorCount() {
+    return Locked()->reporter.errors();
+}
+
+void close() {
+    const Locked state;
+    state->reporter.summarize();
+    state->reporter.close();
+}
+
+}  // namespace opencl::watch

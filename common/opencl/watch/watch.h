@@ -1,0 +1,25 @@
+// The watch stands between a submission and OpenCL, and finds the mistakes that a device lets pass.
+// A program that is linked with it defines OpenCL's main functions itself, and passes them on.
+// Findings are shown and sent just as the simulator's are.
+#pragma once
+
+#include "opencl/devices.h"
+#include "opencl/errors.h"
+
+namespace opencl::watch {
+
+// With `skipsKernels`, launches do nothing, so an answer that is still right comes from the host.
+void beginCall(const Device& device, bool skipsKernels = false);
+
+// When the submission has returned: looks for what it left unawaited, overrun or unreleased.
+void endCall();
+
+// A CL_CHECK has failed, perhaps on a call that the watch does not see.
+void noteFailedCheck(const Error& error);
+
+int errorCount();
+
+// Ends the report.
+void close();
+
+}  // namespace opencl::watch
