@@ -45,10 +45,10 @@ public:
         for (int i = 0; i < count; ++i) {
             values[i] = valueAt(i);
         }
-        cudaMemcpy(data_, values.data(), bytes(), cudaMemcpyHostToDevice);
+        cudaMemcpy(static_cast<void*>(data_), static_cast<const void*>(values.data()), bytes(), cudaMemcpyHostToDevice);
     }
 
-    ~Buffer() { cudaFree(data_); }
+    ~Buffer() { cudaFree(static_cast<void*>(data_)); }
     Buffer(const Buffer&) = delete;
     Buffer& operator=(const Buffer&) = delete;
 

@@ -9,8 +9,14 @@
 
 #include "case.h"
 
-// A barrier in shared memory is set up by init(), not by its constructor.
+// A barrier in shared memory is set up by init(), not by its constructor. nvcc can be told so, but
+// clang-tidy's parser cannot, so it is shown an ordinary variable.
+#ifdef __NVCC__
 #pragma nv_diag_suppress static_var_with_dynamic_init
+#define SHARED_OBJECT __shared__
+#else
+#define SHARED_OBJECT
+#endif
 
 namespace cg = cooperative_groups;
 
@@ -108,7 +114,7 @@ __global__ void rotateGrid(int* values) {
 CASE("grid-sync") {
     Buffer<int> values(6 * 64, indices);
     int* pointer = values;
-    void* arguments[] = {&pointer};
+    void* arguments[] = {static_cast<void*>(&pointer)};
     cudaLaunchCooperativeKernel(rotateGrid, 6, 64, arguments);
     values.expectEach([](int i) { return (i + 300) % (6 * 64); });
 }
@@ -181,7 +187,7 @@ CASE("pipeline-of-a-thread") {
 
 __global__ void reverseByBlockPipeline(const int* in, int* out) {
     __shared__ int stages[2][kTile];
-    __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 2> state;
+    SHARED_OBJECT cuda::pipeline_shared_state<cuda::thread_scope_block, 2> state;
     const cg::thread_block block = cg::this_thread_block();
     auto pipeline = cuda::make_pipeline(block, &state);
     for (int i = 0, fetched = 0; i < kTileCount; ++i) {
@@ -202,7 +208,7 @@ CASE("pipeline-of-a-block") {
 
 __global__ void reverseByBarrier(const int* in, int* out) {
     __shared__ int tile[kTile];
-    __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+    SHARED_OBJECT cuda::barrier<cuda::thread_scope_block> barrier;
     const cg::thread_block block = cg::this_thread_block();
     if (block.thread_rank() == 0) {
         init(&barrier, block.size());

@@ -70,7 +70,7 @@ CASE("absent-lanes-ignored") {
 
 __global__ void broadcastFromOneLane(const double* in, double* out) {
     double value;
-    if (threadIdx.x == 0) {
+    if (threadIdx.x == 0) {  // NOLINT(clang-diagnostic-sometimes-uninitialized)
         value = *in;
     }
     out[threadIdx.x] = __shfl_sync(kAllLanes, value, 0);
@@ -168,7 +168,7 @@ __global__ void keepMultiplesOfThree(int* count, int* kept) {
         const unsigned active = __activemask();
         const int lane = threadIdx.x % 32, leader = __ffs(active) - 1;
         int first;
-        if (lane == leader) {
+        if (lane == leader) {  // NOLINT(clang-diagnostic-sometimes-uninitialized)
             first = atomicAdd(count, __popc(active));
         }
         first = __shfl_sync(active, first, leader);

@@ -63,6 +63,7 @@ CASE("address-of-the-pointer") {
     int host[kCount] = {};
     int* device = nullptr;
     cudaMalloc(&device, kBytes);
+    // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion)
     cudaMemcpy(&device, host, kBytes, kToDevice);  // error: api-misuse "host"
     cudaFree(device);
 }

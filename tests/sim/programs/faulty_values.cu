@@ -1,6 +1,8 @@
 // Values that nothing has written, reaching a result, a branch or an address.
 #include "case.h"
 
+// NOLINTBEGIN(clang-diagnostic-uninitialized): these mistakes are the point.
+
 __global__ void sumFromNothing(const float* in, float* out, int n) {
     float sum;
     for (int i = 0; i < n; ++i) {
@@ -237,3 +239,5 @@ CASE("double-accumulator") {
     Buffer<double> in(36, ones), out(32);
     sumDoubles<<<1, 32>>>(in, out, 5);
 }
+
+// NOLINTEND(clang-diagnostic-uninitialized)
