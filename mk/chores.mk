@@ -12,6 +12,7 @@ help: ## list the commands
 	    'SRC=file' 'build a lab from any file' \
 	    'CASE=name' 'grade one case; SEED= repeats its inputs, and UNDER= names a debugger' \
 	    'RUBRIC=file' 'grade by another rubric' \
+	    'ARGS=words' "the program's arguments, for make sim and make libraries" \
 	    'ARCH=90' 'add machine code for a GPU that is not in this machine' \
 	    'NVCC=path' 'use this CUDA toolkit' \
 	    'V=1' 'show the commands' \

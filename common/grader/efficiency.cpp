@@ -21,7 +21,7 @@ Recipe recipeFor(Measure what, const Lab& lab, const SimulatorReport& report) {
         case Measure::kBytesMovedPerByteUsed:
             return {{{"global_load_sectors", kSectorBytes}, {"global_store_sectors", kSectorBytes}},
                     report.total("global_load_bytes") + report.total("global_store_bytes"),
-                    "bytes moved for each byte used",
+                    "times as many bytes moved as used",
                     "Let neighbouring threads of a warp use neighbouring elements."};
         case Measure::kConflictsPerRequest:
             return {{{"shared_load_conflicts", 1}, {"shared_store_conflicts", 1}},

@@ -36,7 +36,8 @@ bool scoreCases(const Rubric::Entry& entry, double credit, const std::vector<Ver
     // Downwards, so that full marks mean that every case passed.
     const double share = (passed + credit * rightValues) / count;
     part.score = share == 1 ? entry.points : std::floor(10 * entry.points * share + 1e-9) / 10;
-    part.remark = absent > 0 ? "left out" : fmt::format("{} of {} cases", passed, count);
+    part.remark = absent > 0 ? "left out"
+                             : fmt::format("{} of {} case{}", passed, count, count == 1 ? "" : "s");
     if (rightValues > 0) {
         part.remark += fmt::format("; {} more had the right values", rightValues);
     }

@@ -94,7 +94,7 @@ TEST_CASE("A failing case runs again alone, on the same inputs, and under a tool
 
     const test::Grading alone = test::grade(0, text, {{"--case", "257", "--seed", seed}});
     CHECK(alone.report.at("cases") == json::parse(R"([{"name": "257", "status": "failed"}])"));
-    CHECK(alone.report.at("findings").at(0) == all.report.at("findings").at(1));
+    CHECK(alone.report.at("findings").at(0) == all.report.at("findings").at(0));
 
     const test::Grading under =
         test::grade(0, text, {{"--case", "257", "--under", "echo first; env"}});
@@ -113,7 +113,7 @@ TEST_CASE("A hang ends its case, and nothing is left running", "[grader]") {
         0, vectorAdd("", escape),
         {{}, rubricWith(R"("seconds": 1, "parts": {"edges": {"points": 10}})"), kOnSimulator});
     INFO(grading.outcome.out);
-    CHECK(grading.report.at("findings").back().at("kind") == "timeout");
+    CHECK(grading.report.at("findings").at(0).at("kind") == "timeout");
     CHECK(grading.report.at("score") == 2);
     CHECK(grading.report.at("cases").back().at("status") == "not-run");
     CHECK(kill(std::stoi(scratch.read("pid")), 0) != 0);

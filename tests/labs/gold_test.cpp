@@ -1,4 +1,5 @@
 #include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_vector.hpp>
 #include <numeric>
 #include <vector>
 
@@ -6,6 +7,7 @@
 #include "labs/lab1_dot_product/gold.h"
 #include "labs/lab2_scalar_products/gold.h"
 #include "labs/lab3_matrix_multiply/gold.h"
+#include "labs/lab4_polar/gold.h"
 
 using Doubles = std::vector<double>;
 
@@ -43,4 +45,21 @@ TEST_CASE("Lab 3's gold multiplies row-major matrices", "[labs][gold]") {
     const course::HostMatrix column = {2, 1, {4097, -2}};
     CHECK(lab3::computeGold(row, column) == Doubles{16785407});
     CHECK(lab3::computeGold(column, row) == Doubles{16785409, 4097, -8194, -2});
+}
+
+TEST_CASE("Lab 4's gold knows every quadrant, in degrees", "[labs][gold]") {
+    using Catch::Matchers::Approx;
+    using lab4::Direction;
+    // The larger acute angle of a 3-4-5 triangle.
+    constexpr double kAngle = 53.13010235415598;
+    const Doubles polar{5, kAngle, 5, 180 - kAngle, 5, kAngle - 180, 5, -kAngle};
+    CHECK_THAT(lab4::computeGold({3, 4, -3, 4, -3, -4, 3, -4}, Direction::kToPolar),
+               Approx(polar).epsilon(1e-14));
+    CHECK(lab4::computeGold({0, 0, 2, 0, 0, 2, -2, 0, 0, -2}, Direction::kToPolar) ==
+          Doubles{0, 0, 2, 0, 2, 90, 2, 180, 2, -90});
+
+    constexpr double kRootOfThree = 1.7320508075688772;
+    const Doubles cartesian{kRootOfThree, 1, -1, -kRootOfThree};
+    CHECK_THAT(lab4::computeGold({2, 30, 2, -120}, Direction::kToCartesian),
+               Approx(cartesian).epsilon(1e-14));
 }

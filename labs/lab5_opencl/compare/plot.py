@@ -73,9 +73,9 @@ def draw(report: Report) -> Figure:
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
     figure.suptitle(f"Vector add: the best of {report['runs']} runs")
-    figure.legend(
-        *contests[0].get_legend_handles_labels(), loc="outside lower center", frameon=False
-    )
+    # An empty label keeps the room for the legend.
+    figure.supxlabel("\n" * len(report["series"]))
+    figure.legend(*contests[0].get_legend_handles_labels(), loc="lower center", frameon=False)
     return figure
 
 

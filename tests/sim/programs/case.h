@@ -45,7 +45,8 @@ public:
         for (int i = 0; i < count; ++i) {
             values[i] = valueAt(i);
         }
-        cudaMemcpy(static_cast<void*>(data_), static_cast<const void*>(values.data()), bytes(), cudaMemcpyHostToDevice);
+        cudaMemcpy(static_cast<void*>(data_), static_cast<const void*>(values.data()), bytes(),
+                   cudaMemcpyHostToDevice);
     }
 
     ~Buffer() { cudaFree(static_cast<void*>(data_)); }
