@@ -46,8 +46,8 @@ lint-skeletons:
 # In this build folder an object is an empty file, which says that clang-tidy passed its source.
 # So each source is read with the flags that it is compiled with, and again only when it changes.
 define tidy
-$(call step,tidy,$(source_name))$(CLANG_TIDY) --quiet --config-file=.clang-tidy $< -- $(CPPFLAGS) $(CUDA_CPPFLAGS) $1 >$@.log 2>&1 \
-    || { cat $@.log; exit 1; }
+$(call step,tidy,$(source_name))$(CLANG_TIDY) --quiet --config-file=.clang-tidy $(TIDY_FLAGS) $< \
+    -- $(CPPFLAGS) $(CUDA_CPPFLAGS) $1 >$@.log 2>&1 || { cat $@.log; exit 1; }
 $(Q)$(CXX) $(CPPFLAGS) $(CUDA_CPPFLAGS) -std=c++17 -x c++ -MM -MG -MP -MT $@ -MF $(@:.o=.d) $<
 @touch $@
 endef
@@ -62,5 +62,9 @@ $(CURAND_STAND_IN):
 
 $(TIDY_STAMPS): .clang-tidy | need-clang-tidy $(CURAND_STAND_IN)
 $(call objects,$(ABOUT_SOURCE)): CPPFLAGS += $(call about_macros,$(ABOUT_SOURCE))
+
+# The watch defines OpenCL's functions, whose header names parameters in a case that we forbid.
+$(call bundles,common/opencl/watch): TIDY_FLAGS := \
+    --checks=-readability-inconsistent-declaration-parameter-name
 
 endif

@@ -3,9 +3,10 @@ lab5_API := opencl
 lab5_FILE := vector_add_opencl.cpp
 lab5_SOURCES := $(addprefix labs/lab0_vector_add/,gold.cpp program.cpp)
 
-$(call use_opencl,$(call objects,$(addprefix labs/lab5_opencl/,main.cpp call.cpp compare/opencl.cpp \
-    $(lab5_FILE)) $(call lab_reference,lab5)))
-$(call objects,$(call lab_reference,lab5)): CPPFLAGS += -Ilabs/lab5_opencl
+LAB5_SUBMISSIONS := $(call objects,$(call lab_reference,lab5) $(call lab_extras,lab5))
+$(call use_opencl,$(LAB5_SUBMISSIONS) $(call objects,$(addprefix labs/lab5_opencl/,main.cpp call.cpp \
+    compare/opencl.cpp $(lab5_FILE))))
+$(LAB5_SUBMISSIONS): CPPFLAGS += -Ilabs/lab5_opencl
 $(call objects,$(call lab_student,lab5)): CXXFLAGS += -Wno-unused-parameter
 
 # make compare: a program each for a CPU loop, CUDA and OpenCL, and a script that times and draws.

@@ -59,9 +59,9 @@ void vectorAddOpenCL(cl_device_id device, const float* a, const float* b, float*
     // TODO 5: Set the kernel's four arguments, and launch it with enough work-items for any n.
     // BEGIN SOLUTION
     // Each is passed as a size and an address. For a buffer that is the handle, not its contents.
-    CL_CHECK(clSetKernelArg(kernel, 0, sizeof(cl_mem), &bufferA));
-    CL_CHECK(clSetKernelArg(kernel, 1, sizeof(cl_mem), &bufferB));
-    CL_CHECK(clSetKernelArg(kernel, 2, sizeof(cl_mem), &bufferC));
+    CL_CHECK(clSetKernelArg(kernel, 0, sizeof(cl_mem), (void*)&bufferA));
+    CL_CHECK(clSetKernelArg(kernel, 1, sizeof(cl_mem), (void*)&bufferB));
+    CL_CHECK(clSetKernelArg(kernel, 2, sizeof(cl_mem), (void*)&bufferC));
     CL_CHECK(clSetKernelArg(kernel, 3, sizeof(cl_int), &n));
 
     // CUDA's grid counts blocks. The global size counts work-items, in whole work-groups.

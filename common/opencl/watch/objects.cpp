@@ -44,15 +44,15 @@ std::vector<Object> Objects::ofType(const ObjectType& type) const {
 }
 
 std::vector<void*> Objects::settle() {
-    const auto released = std::stable_partition(
-        objects_.begin(), objects_.end(), [](const Object& each) { return each.references > 0; });
+    const auto isReleased = [](const Object& each) { return each.references == 0; };
     std::vector<void*> freed;
-    for (auto object = objects_.end(); object != released;) {
-        --object;
-        passOn(object->type->release, object->handle);
-        freed.push_back(object->handle);
+    for (auto object = objects_.rbegin(); object != objects_.rend(); ++object) {
+        if (isReleased(*object)) {
+            passOn(object->type->release, object->handle);
+            freed.push_back(object->handle);
+        }
     }
-    objects_.erase(released, objects_.end());
+    objects_.erase(std::remove_if(objects_.begin(), objects_.end(), isReleased), objects_.end());
 
     // What is kept may fairly grow once more after the first call, for a larger size.
     constexpr int kCallsToBeSure = 3;
