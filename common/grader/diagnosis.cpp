@@ -12,11 +12,18 @@ std::string causeOfUnwritten(const Problem& problem, const WrongValues& wrong) {
     const std::size_t width = problem.output.width;
     const std::size_t written = length - wrong.indices.size();
     const bool isOnHost = problem.isOnHost();
+    // Garbage stays garbage through a sum, and no simulator has seen where it came from.
+    if (wrong.isNothingWritten && problem.lab.api == Api::kOpenCl) {
+        return "Only garbage reaches the output: check that each input is written into its own "
+               "buffer, that the kernel stores with = and not +=, and that the output's buffer is "
+               "read back.";
+    }
     if (wrong.isNothingWritten) {
         return isOnHost ? "Nothing reaches the output: check that a kernel writes it, and the "
                           "direction and the size in bytes of the copy back."
                         : "Nothing is written: check that the kernel is launched, and that some "
-                          "thread gets to the store. The compiler drops a store whose value starts "
+                          "thread gets to a store into the output. The compiler drops a store "
+                          "whose value starts "
                           "from a variable that was never set.";
     }
     const bool isTail = wrong.indices.front() == written;

@@ -65,8 +65,13 @@ void noteUnimplemented(const Submission& submission, const Lab& lab, Verdict& ve
     }
     const std::vector<course::Todo> open = course::findOpenTodos(submission.text());
     const bool hasLaunched = !verdict.simulation.lines.empty();
+    // Unfinished work has not come to its releases yet.
+    const Findings& seen = verdict.simulation.findings;
+    const bool hasOtherError = std::any_of(seen.begin(), seen.end(), [](const Finding& each) {
+        return each.isError && each.kind != "leak";
+    });
     if (!verdict.isNothingWritten || (hasLaunched && open.empty()) ||
-        !verdict.simulation.isComplete || hasError(verdict.simulation.findings)) {
+        !verdict.simulation.isComplete || hasOtherError) {
         return;
     }
     verdict.findings.clear();

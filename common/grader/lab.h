@@ -105,7 +105,7 @@ struct Lab {
                            const std::vector<float>& actual) = nullptr;
 
     std::vector<Part> parts;
-    Sizes profiled;               // The exact case whose counters are scored.
+    Sizes profiled;               // The exact cases whose counters are scored.
     std::vector<Case> overflows;  // Only for a GPU, and only warnings.
 
     std::vector<Trait> traits;  // the narrowest first

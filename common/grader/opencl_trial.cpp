@@ -98,7 +98,8 @@ void runOnOpenCl(Trial& trial, const Submission& submission, const std::vector<C
         checkUnderOclgrind(trial, submission);
     } else {
         trial.notes.emplace_back(
-            "Oclgrind is not installed, so races and reads out of bounds were not looked for. On "
+            "Oclgrind is not installed, so races, reads out of bounds and wrong buffer flags were "
+            "not looked for. On "
             "Debian or Ubuntu: apt install oclgrind.");
     }
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <optional>
 
 #include "grader/efficiency.h"
 
@@ -44,27 +45,43 @@ bool scoreCases(const Rubric::Entry& entry, double credit, const std::vector<Ver
     return true;
 }
 
+// Each of the lab's functions has a case of the profiled sizes, and the worst counts.
 bool scoreMeasure(const Lab& lab, const Rubric::Entry& entry, const std::vector<Verdict>& verdicts,
                   PartScore& part) {
-    const Case profiled{lab.profiled};
-    const Verdict* verdict = verdictOf(profiled, verdicts);
-    if (verdict == nullptr || entry.points == 0) {
+    if (entry.points == 0) {
         return false;
     }
-    if (verdict->state != Verdict::kPassed) {
-        part.remark = fmt::format("measured once case {} passes", profiled.name());
-    } else if (hasKind(verdict->findings, "unsupported")) {
+    std::optional<Measurement> worst;
+    bool isBeyondUs = false;
+    for (const Verdict& verdict : verdicts) {
+        const Case& of = verdict.of;
+        if (of.sizes != lab.profiled || of.data != Data::kExact || of.call != Call::kDevice ||
+            of.hiddenNumber != 0) {
+            continue;
+        }
+        if (verdict.state != Verdict::kPassed) {
+            part.remark = fmt::format("measured once case {} passes", of.name());
+            return true;
+        }
+        if (hasKind(verdict.findings, "unsupported")) {
+            isBeyondUs = true;
+            continue;
+        }
+        const Measurement measurement = measure(entry.part.measure, lab, verdict.simulation);
+        if (!worst || measurement.value > worst->value) {
+            worst = measurement;
+        }
+    }
+    if (worst) {
+        const bool isMet = worst->value <= entry.atMost + 1e-9;
+        part.score = isMet ? entry.points : 0;
+        part.remark = fmt::format("{:.3g} {}; at most {}", worst->value, worst->unit, entry.atMost);
+        part.advice = isMet ? "" : worst->advice;
+    } else if (isBeyondUs) {
         part.score = entry.points;
         part.remark = "given, as the simulator cannot measure it";
-    } else {
-        const Measurement measurement = measure(entry.part.measure, lab, verdict->simulation);
-        const bool isMet = measurement.value <= entry.atMost + 1e-9;
-        part.score = isMet ? entry.points : 0;
-        part.remark =
-            fmt::format("{:.3g} {}; at most {}", measurement.value, measurement.unit, entry.atMost);
-        part.advice = isMet ? "" : measurement.advice;
     }
-    return true;
+    return worst || isBeyondUs;
 }
 
 }  // namespace

@@ -11,8 +11,8 @@ namespace {
 std::vector<Guess> guesses(const Sizes& /*sizes*/, const Inputs& inputs,
                            const std::vector<float>& /*actual*/) {
     std::vector<Guess> all{
-        {{}, "That is a alone: b is never added."},
-        {{}, "That is b alone: a is never added."},
+        {{}, "That is a alone: b is never added, or the wrong buffer is copied back."},
+        {{}, "That is b alone: a is never added, or the wrong buffer is copied back."},
         {{}, "That is a times b, not a plus b."},
         {{}, "That is a minus b, not a plus b."},
         {{}, "That is one input added to itself: check which pointer goes where."},

@@ -29,7 +29,7 @@ public:
 int main(int argc, char** argv) {
     const course::LabInfo info = {4, "polar coordinates",
                                   "Usage: ./lab4 [n [trials]]\n"
-                                  "  n       points (default 262144)\n"
+                                  "  n       points (default 300001)\n"
                                   "  trials  runs, of which the quickest counts (default 3)"};
     KernelsProgram program;
     return course::runLab(info, program, argc, argv);

@@ -29,6 +29,8 @@ Point along(double magnitude, double radians) {
 constexpr const char* kImprecise =
     "That is near, but not near enough: give pi all the digits that a float holds, and use no "
     "rough approximation.";
+constexpr const char* kOtherKernel =
+    "That is the opposite conversion: check which kernel is launched.";
 constexpr const char* kOverwritten =
     "One field is written before the other is worked out, and here `in` is `out`: copy the point "
     "into a variable first.";
@@ -57,6 +59,7 @@ const std::vector<Mistake> kToPolarMistakes{
      "The fields are swapped: the magnitude goes in x, and the angle in y."},
     {[](double x, double y) { return Point{x * x + y * y, degreesOf(x, y)}; },
      "The magnitude lacks its square root."},
+    {[](double x, double y) { return along(x, y * kDegree); }, kOtherKernel},
     {[](double x, double y) { return Point{std::hypot(x, y), degreesOf(std::hypot(x, y), y)}; },
      kOverwritten},
     {[](double x, double y) { return Point{std::hypot(x, degreesOf(x, y)), degreesOf(x, y)}; },
@@ -72,6 +75,10 @@ const std::vector<Mistake> kBackMistakes{
      "Sine and cosine are swapped: x takes the cosine, and sincosf gives the sine first."},
     {[](double r, double angle) { return along(angle, r * kDegree); },
      "The fields are swapped: the magnitude is in x, and the angle in y."},
+    {[](double r, double) { return Point{r, 0}; },
+     "Every angle is taken for 0: look for a division of whole numbers, such as 1 / 180."},
+    {[](double r, double angle) { return Point{std::hypot(r, angle), degreesOf(r, angle)}; },
+     kOtherKernel},
     {[](double r, double angle) {
          const double x = along(r, angle * kDegree)[0];
          return Point{x, along(x, angle * kDegree)[1]};

@@ -34,7 +34,7 @@ protected:
     [[nodiscard]] std::optional<double> timeOf(const Version& version) const;
 
 private:
-    int n_ = 1 << 18;
+    int n_ = 300001;
     int trials_ = 3;
     std::vector<float> points_;
     std::vector<double> goldPolar_;

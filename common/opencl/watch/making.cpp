@@ -87,6 +87,22 @@ WATCHED cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t siz
     });
 }
 
+WATCHED cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties* properties,
+                                            cl_mem_flags flags, size_t size, void* contents,
+                                            cl_int* status) {
+    return made(__func__, kBuffer, context, status, [&](cl_int* result) {
+        return REAL(clCreateBufferWithProperties)(context, properties, flags, size, contents,
+                                                  result);
+    });
+}
+
+WATCHED cl_mem clCreateSubBuffer(cl_mem whole, cl_mem_flags flags, cl_buffer_create_type type,
+                                 const void* part, cl_int* status) {
+    return made(__func__, kBuffer, whole, status, [&](cl_int* result) {
+        return REAL(clCreateSubBuffer)(whole, flags, type, part, result);
+    });
+}
+
 WATCHED cl_int clGetMemObjectInfo(cl_mem buffer, cl_mem_info name, size_t size, void* value,
                                   size_t* sizeOfValue) {
     const cl_int status = REAL(clGetMemObjectInfo)(buffer, name, size, value, sizeOfValue);
@@ -110,7 +126,9 @@ WATCHED cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device
     if (const cl_int status = checkAlive(__func__, {program}); status != CL_SUCCESS) {
         return status;
     }
-    const cl_int status = REAL(clBuildProgram)(program, count, devices, options, notify, data);
+    // So that clSetKernelArg can tell which arguments are buffers.
+    const std::string all = std::string(options == nullptr ? "" : options) + " -cl-kernel-arg-info";
+    const cl_int status = REAL(clBuildProgram)(program, count, devices, all.c_str(), notify, data);
     if (status == CL_BUILD_PROGRAM_FAILURE) {
         reportFailedBuild(program);
         return status;

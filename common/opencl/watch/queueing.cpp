@@ -78,6 +78,15 @@ cl_int checkSizes(const char* function, cl_uint dimensions, const size_t* global
     return CL_SUCCESS;
 }
 
+// False where the library does not know, as for a program made from a binary.
+bool takesBuffer(cl_kernel kernel, cl_uint index) {
+    const auto space = infoOf<cl_kernel_arg_address_qualifier>(clGetKernelArgInfo, kernel, index,
+                                                               CL_KERNEL_ARG_ADDRESS_QUALIFIER);
+    return (space == CL_KERNEL_ARG_ADDRESS_GLOBAL || space == CL_KERNEL_ARG_ADDRESS_CONSTANT) &&
+           textOf(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME).find('*') !=
+               std::string::npos;
+}
+
 void noteLaunch(cl_kernel kernel) {
     const Locked state;
     state->lastLaunch = sim::CallStack::here();
@@ -141,6 +150,12 @@ WATCHED cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, cons
     }
     if (const cl_int status = checkAlive(__func__, {kernel, handle}); status != CL_SUCCESS) {
         return status;
+    }
+    // The library would take it on trust, and fail in the launch or crash.
+    if (handle != nullptr && Locked()->objects.find(handle) == nullptr &&
+        takesBuffer(kernel, index)) {
+        return checked(__func__, CL_INVALID_MEM_OBJECT,
+                       sim::concat("Argument ", index, " must be a buffer, and is none."));
     }
     return checked(
         __func__, REAL(clSetKernelArg)(kernel, index, size, value),

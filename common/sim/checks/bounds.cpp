@@ -45,7 +45,8 @@ void explainOutside(const Step& step, const StrayAccess& stray, Finding& finding
     finding.what += concat(
         describePlace(region, offset, element), ", which holds ",
         isWholeElements ? counted(region.size / element, "element") : counted(region.size, "byte"),
-        ".");
+        // The source may count in float2 or float4, and PTX does not say.
+        isWholeElements && stray.size > element ? concat(" of ", element, " bytes.") : ".");
 
     if (&region == step.warp.block().sharedArrays().data()) {
         finding.advice =

@@ -345,7 +345,7 @@ cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBy
     return cudaSuccess;
 }
 
-cudaError_t __cudaLaunchKernel(cudaKernel_t kernel, dim3 grid, dim3 block, void** arguments,
+cudaError_t __cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                                size_t sharedBytes, cudaStream_t stream) {
     return cudaLaunchKernel(kernel, grid, block, arguments, sharedBytes, stream);
 }

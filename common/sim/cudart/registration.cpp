@@ -55,8 +55,9 @@ char __cudaInitModule(void** handle) {
     return status == cudaSuccess ? 1 : 0;
 }
 
-cudaError_t __cudaGetKernel(cudaKernel_t* kernel, const void* standIn) {
-    *kernel = static_cast<cudaKernel_t>(sim::pointerTo(sim::addressOf(standIn)));
+// `kernel` is a cudaKernel_t*, a type that CUDA 12.0 lacks.
+cudaError_t __cudaGetKernel(const void** kernel, const void* standIn) {
+    *kernel = standIn;
     return cudaSuccess;
 }
 

@@ -9,6 +9,7 @@ namespace sim {
 namespace {
 
 constexpr std::uint64_t kSectorBytes = 32;
+constexpr std::int64_t kWidestAccess = 16;
 // Below this many requests, branches or atomics, a line is too small to matter.
 constexpr std::uint64_t kFew = 32;
 
@@ -28,7 +29,10 @@ std::string adviseGlobal(const GlobalTraffic& line, const Counters& total, bool 
                   line.stride > static_cast<std::int64_t>(kSectorBytes)
                       ? ", as if each had a row of its own"
                       : "",
-                  ". Let threadIdx.x run along the array.");
+                  ". Let threadIdx.x run along the array",
+                  line.stride <= kWidestAccess
+                      ? ", and move a type such as float2 whole, not a field at a time."
+                      : ".");
 }
 
 std::string adviseShared(const SharedTraffic& line, const Counters& total, bool isLoad) {

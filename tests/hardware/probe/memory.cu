@@ -113,7 +113,7 @@ PROBE_KERNEL(tileProduct, kAngles, kExact) {
 PROBE_KERNEL(unfusedMultiplyAdd, kAngles, "f32 1 4.8e-7") {
     unsigned result = 0;
     asm("mul.f32 %0, %1, %2; add.f32 %0, %0, %3;"
-        : "=&r"(result)
+        : "+r"(result)
         : "r"(own(in)), "r"(own(in, 1)), "r"(own(in, 2)));
     out[self()] = result;
 }

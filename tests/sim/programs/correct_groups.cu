@@ -115,7 +115,7 @@ CASE("grid-sync") {
     Buffer<int> values(6 * 64, indices);
     int* pointer = values;
     void* arguments[] = {static_cast<void*>(&pointer)};
-    cudaLaunchCooperativeKernel(rotateGrid, 6, 64, arguments);
+    cudaLaunchCooperativeKernel(reinterpret_cast<void*>(rotateGrid), 6, 64, arguments);
     values.expectEach([](int i) { return (i + 300) % (6 * 64); });
 }
 

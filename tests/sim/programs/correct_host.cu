@@ -214,7 +214,7 @@ CASE("launch-sized-by-queries") {
     Buffer<int> values(threads, zeros);
     int* pointer = values;
     void* arguments[] = {static_cast<void*>(&pointer)};
-    cudaLaunchKernel(increment, 1, threads, arguments);
+    cudaLaunchKernel(reinterpret_cast<void*>(increment), 1, threads, arguments);
     values.expectAll(1);
 }
 
