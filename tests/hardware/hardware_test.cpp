@@ -1,5 +1,7 @@
 // Holds the simulator to a GPU's answers: those in data/hardware, or under `make hardware` those of
 // the GPU that is present, in full.
+#include <cuda_runtime_api.h>
+
 #include <algorithm>
 #include <catch2/catch_test_macros.hpp>
 #include <cmath>
@@ -132,7 +134,12 @@ TEST_CASE("Instructions, kernels and calls give what a GPU gives", "[hardware]")
         command.emplace_back("--brief");
     }
     const auto simulated = readAnswers(std::istringstream(test::simulate(command).outcome.out));
-    const auto gpu = readAnswers(hardwareFile("answers.txt"));
+    // Where both have an answer, merge keeps the first.
+    std::map<std::string, Answer> gpu;
+    if (CUDART_VERSION < 13000 && freshFolder() == nullptr) {
+        gpu = readAnswers(hardwareFile("cuda12.txt"));
+    }
+    gpu.merge(readAnswers(hardwareFile("answers.txt")));
     REQUIRE(gpu.size() >= 40);
     CHECK(simulated.size() == gpu.size());
     for (const auto& [name, answer] : gpu) {

@@ -15,8 +15,10 @@ command -v ncu >/dev/null || {
     echo 'make hardware needs Nsight Compute, and ncu is not on the PATH.' >&2
     exit 2
 }
-origin="# make hardware RECORD=1, on $gpu, with nvcc $("$nvcc" --version | sed -n 's/.*, V//p')"
+version=$("$nvcc" --version | sed -n 's/.*, V//p')
+origin="# make hardware RECORD=1, on $gpu, with nvcc $version"
 
+rm -rf "$folder/record"
 mkdir -p "$folder/record"
 echo "$origin" | tee "$folder/answers.txt" "$folder/record/answers.txt" >"$folder/counters.txt"
 "$folder/probe" >>"$folder/answers.txt"
@@ -38,3 +40,8 @@ for metric in $metrics; do
 done
 (cd "$folder" && paste -d '\t    ' names.txt $metrics >>counters.txt && rm $metrics)
 cp "$folder/counters.txt" "$folder/record"
+
+# The record is CUDA 13's. CUDA 12 adds only its own codes for a failed launch.
+if [ "${version%%.*}" = 12 ]; then
+    (cd "$folder/record" && grep '^#\|^launch ' answers.txt >cuda12.txt && rm answers.txt counters.txt)
+fi

@@ -5,6 +5,8 @@
 //     // error: race "tile"     is a finding on that line: severity, kind, words of its message
 //     // related                is the second line of that finding
 
+#include <cuda_runtime_api.h>
+
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
@@ -112,6 +114,9 @@ TEST_CASE("A correct program gets no finding and the right values", "[sim]") {
 
 TEST_CASE("A mistake is reported once, at its line", "[sim]") {
     const Case each = GENERATE(from_range(casesIn("faulty")));
+    if (CUDART_VERSION < 12090 && each.name == "accumulator-of-an-unrolled-loop") {
+        SKIP("An early CUDA 12 compiles this sum to a bare NaN, which leaves nothing to find.");
+    }
     const test::Simulation simulation = simulateCase(each, "2");
     INFO(each.program << " " << each.name << "\n" << simulation.outcome.err);
     const nlohmann::json& findings = simulation.report.at("findings");
