@@ -102,6 +102,10 @@ bool Problem::isUnwritten(std::size_t i, float value) const {
     if (of.call == Call::kInPlace) {
         return value == inputs[0][i];
     }
+    // OpenCL's fresh buffers hold the NaN poison. A sum keeps its bits on a CPU, not on a GPU.
+    if (lab.api == Api::kOpenCl && std::isnan(value)) {
+        return true;
+    }
     // The first is also what the simulator's fresh memory holds, which a host side may copy back.
     return course::isPoison(value) || value == poison;
 }
