@@ -9,10 +9,14 @@
 namespace sim {
 namespace {
 
+// CUDA 13 changed the code for a function that is no kernel.
+constexpr cudaError_t kNoKernel =
+    CUDART_VERSION >= 13000 ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction;
+
 Symbol& symbolOf(Runtime& runtime, const void* standIn) {
     const auto found = runtime.kernels.find(standIn);
     if (found == runtime.kernels.end()) {
-        refuse(cudaErrorInvalidResourceHandle, "gets something that is not a kernel.",
+        refuse(kNoKernel, "gets something that is not a kernel.",
                "Pass the name of a __global__ function.");
     }
     return found->second;
