@@ -33,11 +33,16 @@ JOBS := $(if $(NEEDS_SECOND_MAKE),,$(default_jobs))
 MAKEFLAGS += $(JOBS)
 endif
 
+quote = '$(subst ','\'',$1)'
+
 # conda and clusters export names like ARCH and BUILD for their own ends, so these options count
 # only on the command line. $(value) keeps a `$` in a file's name from being expanded.
 option = $(if $(filter command line,$(origin $1)),$(value $1))
 override ARCH := $(call option,ARCH)
-override BUILD := $(patsubst %/,%,$(or $(call option,BUILD),build))
+# Lists of headers name their objects by path, so a folder must have only one spelling. Not every
+# shell expands the ~ in BUILD=~/x.
+override BUILD := $(if $(call option,BUILD),$(shell \
+    realpath -ms --relative-to=. -- $(call quote,$(patsubst ~/%,$(HOME)/%,$(value BUILD)))),build)
 override SRC := $(call option,SRC)
 override TESTS := $(call option,TESTS)
 override V := $(call option,V)
@@ -50,7 +55,6 @@ endif
 PYTHON := python3
 export PYTHONDONTWRITEBYTECODE := 1
 
-quote = '$(subst ','\'',$1)'
 define_string = $(call quote,-D$1="$(subst ",\",$(subst \,\\,$2))")
 files_under = $(sort $(foreach folder,$1,$(wildcard $(addprefix $(folder)/,$2)) \
     $(call files_under,$(patsubst %/.,%,$(wildcard $(folder)/*/.)),$2)))

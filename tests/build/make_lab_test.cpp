@@ -54,6 +54,19 @@ TEST_CASE("make lab follows every change of submission, and rebuilds for no less
     CHECK_FALSE(course.has("lab7"));
 }
 
+TEST_CASE("A build folder knows its headers however BUILD= spells it", "[build]") {
+    ToyCourse course;
+    const test::ScratchDir elsewhere;
+    const fs::path build = elsewhere.write("out/.keep", "").parent_path();
+    course.environment["HOME"] = build.parent_path().string();
+    REQUIRE(course.make({"lab7", "BUILD=" + (build / "../out/.").string()}).status == 0);
+    CHECK(course.make({"lab7", "BUILD=~/out"}).out == "  ready    ./lab7\n");
+
+    course.write("labs/lab7_toy/toy.h", "#error the header changed\n");
+    CHECK_THAT(course.make({"lab7", "BUILD=" + build.string()}).err,
+               ContainsSubstring("the header changed"));
+}
+
 TEST_CASE("SRC= takes a file of any name, from anywhere, with its own headers", "[build]") {
     const ToyCourse course;
     const test::ScratchDir elsewhere;
