@@ -23,8 +23,7 @@ std::string causeOfUnwritten(const Problem& problem, const WrongValues& wrong) {
                           "direction and the size in bytes of the copy back."
                         : "Nothing is written: check that the kernel is launched, and that some "
                           "thread gets to a store into the output. The compiler drops a store "
-                          "whose value starts "
-                          "from a variable that was never set.";
+                          "whose value starts from a variable that was never set.";
     }
     const bool isTail = wrong.indices.front() == written;
     if (isTail && isOnHost && written == length / sizeof(float)) {

@@ -99,8 +99,7 @@ void runOnOpenCl(Trial& trial, const Submission& submission, const std::vector<C
     } else {
         trial.notes.emplace_back(
             "Oclgrind is not installed, so races, reads out of bounds and wrong buffer flags were "
-            "not looked for. On "
-            "Debian or Ubuntu: apt install oclgrind.");
+            "not looked for. On Debian or Ubuntu: apt install oclgrind.");
     }
 }
 

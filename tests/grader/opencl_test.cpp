@@ -2,20 +2,18 @@
 #include <catch2/catch_test_macros.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #include <cstdlib>
-#include <fstream>
 
 #include "grader/grading.h"
+#include "io/input_file.h"
 
 TEST_CASE("Without Oclgrind, lab 5 is graded and the report says what it skipped", "[grader]") {
     // A shell gives this status for a program that is not installed.
     const test::ScratchDir folder;
     std::filesystem::permissions(folder.write("oclgrind", "#!/bin/sh\nexit 127\n"),
                                  std::filesystem::perms::owner_all);
-    std::ostringstream reference;
-    reference << std::ifstream(test::referenceOf(5)).rdbuf();
 
     const test::Grading grading = test::grade(
-        5, reference.str(),
+        5, course::readTextFile(test::referenceOf(5)),
         {{"--case", "33"}, {}, {{"PATH", folder.path().string() + ":" + std::getenv("PATH")}}});
     const auto saysSo = Catch::Matchers::ContainsSubstring("Oclgrind is not installed");
     CHECK_THAT(grading.shown(), saysSo);
