@@ -53,8 +53,11 @@ bench_yours = $(call quote,$(or $(SRC),$(call lab_student,$1)))
 bench_your_library = $(call bench_library,$(if $(SRC),src/$1,$(call lab_student,$1)))
 sweep_file = $(BENCH_DIR)/$1_sweep.json
 with_sweep = $(Q)test ! -f $(call sweep_file,$1) || $2 $(call sweep_file,$1)
-# cuBLAS is a large download, which a lab whose peer is CUB is spared.
-if_cublas = $(if $(findstring cublas,$(file <$(firstword $(call bench_source,$1)))),$2)
+# NVIDIA's libraries are large downloads, so a lab gets only those that its peers name.
+if_named = $(if $(findstring $2,$(file <$(firstword $(call bench_source,$1)))),$3)
+peer_needs = $(foreach name,cublas cudnn cusparse,$(call if_named,$1,$(name),need-$(name)))
+peer_options = $(call if_named,$1,cublas,$(CUBLAS_$2)) $(call if_named,$1,cudnn,$(CUDNN_$2)) \
+    $(call if_named,$1,cusparse,$(CUSPARSE_$2)) $(call if_named,$1,nppi,$(NPP_$2))
 bench_command = make bench LAB=$(1:lab%=%)$(if $(BENCH_SIZES), SIZES='$(BENCH_SIZES)')
 
 $(BUILD)/obj/common/bench/report.o: CPPFLAGS += $(JSON_CPPFLAGS)
@@ -73,12 +76,12 @@ $(patsubst %,$(BUILD)/obj/%.pic.o,$(call bench_solutions,$1) $(call lab_student,
 $(BUILD)/obj/src/$1.pic.o: FORCE
 	$$(call compile_src,-c -Xcompiler -fPIC)
 
-$(call objects,$(call bench_source,$1)): | $(call if_cublas,$1,need-cublas)
-$(call objects,$(filter %.cpp,$(call bench_source,$1))): CPPFLAGS += $$(CUBLAS_CPPFLAGS)
-$(call objects,$(filter %.cu,$(call bench_source,$1))): HOST_CPPFLAGS += $$(CUBLAS_CPPFLAGS)
+$(call objects,$(call bench_source,$1)): | $(call peer_needs,$1)
+$(call objects,$(filter %.cpp,$(call bench_source,$1))): CPPFLAGS += $$(call peer_options,$1,CPPFLAGS)
+$(call objects,$(filter %.cu,$(call bench_source,$1))): HOST_CPPFLAGS += $$(call peer_options,$1,CPPFLAGS)
 $(BENCH_DIR)/$1: $(call objects,$(call bench_source,$1)) $(call bench_spec,$1) $(BENCH_OBJECTS) \
         $(BUILD)/obj/common/bench/main.cpp.about.o $(COURSE_LIB)
-	$$(call link,-rdynamic $(call if_cublas,$1,$$(CUBLAS_LDFLAGS)))
+	$$(call link,-rdynamic $$(call peer_options,$1,LDFLAGS))
 endef
 $(foreach lab,$(BENCH_LABS),$(eval $(call bench_rules,$(lab))))
 

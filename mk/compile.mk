@@ -64,7 +64,7 @@ endef
 # $(call compile_about,path) is the recipe of an .about.o.
 ABOUT_SOURCE := common/runtime/submission.cpp
 about_macros = $(call define_string,SUBMISSION_PATH,$1) \
-    $(call define_string,SIMULATOR_DIR,$(abspath $(SIM_DIR)))
+    $(call define_string,SIMULATOR_DIR,$(abspath $(SIM_DIR))) $(call define_string,CHECKOUT_DIR,$(CURDIR))
 define compile_about
 @mkdir -p $(@D)
 $(Q)$(CXX) $(CPPFLAGS) $(CUDA_CPPFLAGS) $(CXXFLAGS) $(call about_macros,$1) \

@@ -24,7 +24,7 @@ lab_objects = $(call objects,$($1_SOURCES) $(call lab_has,$1,main.cpp program.cp
         $(if $(call lab_has,$1,main.cpp),,common/program/default/main.cpp)))
 # A program with arguments and output of its own, as lab 3's, is built sooner without the spec.
 runs_from_spec = $(and $(call lab_has,$1,spec.cpp),$(strip $(if $(call lab_has,$1,main.cpp), \
-    $(findstring program/spec_program.h,$(file <$(call lab_harness,$1)/main.cpp)),yes)))
+    $(findstring include "program/,$(file <$(call lab_harness,$1)/main.cpp)),yes)))
 spec_objects = $(call objects,$(call lab_has,$1,spec.cpp) $($1_GRADER_SOURCES)) \
     $(call bundles,common/grader/describe common/program)
 lab_skeleton = $(patsubst labs/%,$(BUILD)/skeletons/%,$(call lab_student,$1))

@@ -34,6 +34,23 @@ CUBLAS_FOLDER := $(TOOLS)/cublas$(CUDA_MAJOR)/targets/$(subst aarch64,sbsa,$(she
 CUBLAS_CPPFLAGS := -idirafter $(CUBLAS_FOLDER)/include
 CUBLAS_LDFLAGS := $(call library_folder,$(CUBLAS_FOLDER)/lib) -lcublas
 
+# need-cudnn
+.PHONY: need-cudnn
+need-cudnn: need-cudnn$(or $(CUDA_MAJOR),13)
+CUDNN_CPPFLAGS := -idirafter $(TOOLS)/cudnn$(CUDA_MAJOR)/include
+CUDNN_LDFLAGS := $(call library_folder,$(TOOLS)/cudnn$(CUDA_MAJOR)/lib) -lcudnn
+
+# need-cusparse
+.PHONY: need-cusparse
+need-cusparse: need-cusparse$(or $(CUDA_MAJOR),13)
+CUSPARSE_FOLDER := $(subst /cublas,/cusparse,$(CUBLAS_FOLDER))
+CUSPARSE_CPPFLAGS := -idirafter $(CUSPARSE_FOLDER)/include
+CUSPARSE_LDFLAGS := $(call library_folder,$(CUSPARSE_FOLDER)/lib) -lcusparse
+
+# NPP is never fetched. Code uses it under `#if __has_include(<nppi.h>)`, and this asks the same.
+NPP_LDFLAGS = $(shell echo | $(CXX) $(CUDA_CPPFLAGS) -E -include nppi.h -x c++ - >/dev/null 2>&1 && \
+    echo -lnppif -lnppc)
+
 # need-openblas. It is linked statically, so that what uses it can be installed elsewhere.
 OPENBLAS_CPPFLAGS := -isystem $(TOOLS)/openblas/include
 OPENBLAS_LDFLAGS := -L$(TOOLS)/openblas/lib -l:libopenblas.a

@@ -75,13 +75,14 @@ std::string howToState(const Table& table, const Reading& reading) {
            shapeCommentsText(reading.shape) + ".";
 }
 
-FileError ambiguity(const Table& table, const Reading& one, const Reading& other) {
+FileError ambiguity(const Table& table, const Reading& one, const Reading& other,
+                    const char* why = ", and the product exists either way") {
     const bool isAboutFirstRow = one.shape.count() != other.shape.count();
     const std::string doubt = isAboutFirstRow ? "this line may or may not be a row of the matrix"
                                               : "the lines may or may not be the matrix's rows";
     return errorAt(table.file, table.rows.front().line,
-                   "the file is ambiguous: " + doubt + ", and the product exists either way." +
-                       howToState(table, one) + howToState(table, other));
+                   "the file is ambiguous: " + doubt + why + "." + howToState(table, one) +
+                       howToState(table, other));
 }
 
 std::string listReadings(const Table& table, const std::vector<Reading>& readings) {
@@ -166,6 +167,22 @@ Factors readFactors(const std::string& mPath, const std::string& nPath) {
     Table m = parseTable(mPath, readTextFile(mPath));
     Table n = parseTable(nPath, readTextFile(nPath));
     return chooseFactors(std::move(m), std::move(n));
+}
+
+LoneMatrix readMatrix(const std::string& path) {
+    Table table = parseTable(path, readTextFile(path));
+    const std::vector<Reading> readings = possibleReadings(table);
+    const Reading& chosen = readings.front();
+    if (readings.size() > 1 && !readings[1].isLastResort) {
+        throw ambiguity(table, chosen, readings[1], "");
+    }
+    // Uneven lines may be a wrapped square, or a matrix that has lost a number.
+    if (chosen.kind == Kind::kSquare && table.values.size() != kClassicCount) {
+        throw FileError(unevenRowMessage(table).value_or(""));
+    }
+    checkSize(path, chosen.shape);
+    std::string notes = notesOn(table, chosen);
+    return {takeMatrix(std::move(table), chosen.shape), std::move(notes)};
 }
 
 }  // namespace course

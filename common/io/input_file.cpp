@@ -11,6 +11,7 @@
 #include "io/descriptor.h"
 #include "io/file_error.h"
 #include "io/size_limits.h"
+#include "io/whole_file.h"
 
 namespace course {
 namespace {
@@ -20,16 +21,15 @@ FileError cannotRead(const std::string& path) {
     return FileError{"cannot read " + path + ": " + cause + ". Check the name and permissions."};
 }
 
-void checkSize(const std::string& path, std::size_t bytes) {
+void checkSize(const std::string& path, std::size_t bytes, bool isMatrixText) {
     if (bytes > kMaxFileBytes) {
         throw FileError(path + " is over the limit of " + std::to_string(kMaxFileBytes >> 20) +
-                        " MiB for a matrix file. Use a smaller matrix.");
+                        (isMatrixText ? " MiB for a matrix file. Use a smaller matrix."
+                                      : " MiB. Use a smaller file."));
     }
 }
 
-}  // namespace
-
-std::string readTextFile(const std::string& path) {
+std::string readWhole(const std::string& path, bool isMatrixText) {
     // Without O_NONBLOCK, opening a named pipe that nobody writes to would wait for ever.
     const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK));
     struct stat status = {};
@@ -37,9 +37,10 @@ std::string readTextFile(const std::string& path) {
         throw cannotRead(path);
     }
     if (S_ISDIR(status.st_mode)) {
-        throw FileError(path + " is a folder. Name a matrix file inside it.");
+        throw FileError(path + " is a folder. Name a " + (isMatrixText ? "matrix " : "") +
+                        "file inside it.");
     }
-    checkSize(path, status.st_size);
+    checkSize(path, status.st_size, isMatrixText);
 
     std::string text;
     text.reserve(status.st_size);
@@ -49,17 +50,27 @@ std::string readTextFile(const std::string& path) {
             throw cannotRead(path);
         }
         const std::string_view chunk(buffer.data(), count);
-        if (chunk.find('\0') != std::string_view::npos) {
+        if (isMatrixText && chunk.find('\0') != std::string_view::npos) {
             throw FileError(path + " is not plain text: it is UTF-16, or binary like .xlsx, .npy " +
                             "or .mat. Save it as text or CSV in UTF-8.");
         }
-        checkSize(path, text.size() + chunk.size());
+        checkSize(path, text.size() + chunk.size(), isMatrixText);
         text += chunk;
     }
     if (text.empty() && S_ISFIFO(status.st_mode)) {
-        throw FileError(path + " is a pipe that nothing writes to. Save the matrix in a file.");
+        throw FileError(path + " is a pipe that nothing writes to. Save the input in a file.");
     }
     return text;
+}
+
+}  // namespace
+
+std::string readTextFile(const std::string& path) {
+    return readWhole(path, true);
+}
+
+std::string readFile(const std::string& path) {
+    return readWhole(path, false);
 }
 
 }  // namespace course

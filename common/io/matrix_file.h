@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "io/file_error.h"
 #include "io/host_matrix.h"
+#include "io/whole_file.h"
 
 namespace course {
 
@@ -23,11 +23,14 @@ struct Factors {
 // Also refuses factors whose product would pass the size limit.
 Factors readFactors(const std::string& mPath, const std::string& nPath);
 
-// Refuses, before any time is spent computing, a path that cannot or must not be written.
-void checkOutputPath(const std::string& path, const std::vector<std::string>& inputs);
+// A matrix that stands by itself, and a few words on how it was read, as in Factors.
+struct LoneMatrix {
+    HostMatrix matrix;
+    std::string reading;
+};
 
-// What to do when the output file is already there.
-enum class Existing { kReplace, kKeepIfDifferent };
+// With no second factor to decide, the rows as typed win, and a file in doubt is refused.
+LoneMatrix readMatrix(const std::string& path);
 
 // Writes a row a line, with digits enough to read back exactly. A file is never left half written.
 void writeMatrix(const std::string& path, const HostMatrix& matrix, Existing existing);

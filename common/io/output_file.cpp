@@ -1,4 +1,4 @@
-// The writing half of matrix_file.h.
+// The writing half of whole_file.h and matrix_file.h.
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -78,7 +78,7 @@ bool writeAll(int descriptor, std::string_view text) {
     return true;
 }
 
-bool holds(const std::string& path, const std::string& text) {
+bool holds(const std::string& path, std::string_view text) {
     std::ifstream file(path, std::ios::binary);
     return std::equal(text.begin(), text.end(), std::istreambuf_iterator<char>(file), {});
 }
@@ -140,30 +140,35 @@ void checkOutputPath(const std::string& path, const std::vector<std::string>& in
     }
 }
 
-void writeMatrix(const std::string& path, const HostMatrix& matrix, Existing existing) {
+void writeFile(const std::string& path, std::string_view bytes, Existing existing,
+               const std::string& advice) {
     checkOutputPath(path, {});
-    const std::string text = formatMatrix(matrix);
     const std::optional<Status> old = statusOf(path);
 
     if (const std::optional<int> stream = old ? ownStream(*old) : std::nullopt) {
         std::fflush(nullptr);  // What was printed before must come out before.
-        if (!writeAll(*stream, text)) {
+        if (!writeAll(*stream, bytes)) {
             throw cannotWrite(path, errno);
         }
     } else if (old && !S_ISREG(old->st_mode)) {
         // Renaming would put a regular file in the place of a pipe or of /dev/null.
         const Descriptor device(open(path.c_str(), O_WRONLY));
-        if (!device.isOpen() || !writeAll(device.get(), text)) {
+        if (!device.isOpen() || !writeAll(device.get(), bytes)) {
             throw cannotWrite(path, errno);
         }
     } else if (old && old->st_size > 0 && existing == Existing::kKeepIfDifferent) {
-        if (!holds(path, text)) {
+        if (!holds(path, bytes)) {
             throw FileError(path + " already exists with other contents, and was left as it is. " +
-                            "To multiply it, name both input files; to replace it, add --force.");
+                            advice);
         }
     } else {
-        replaceFile(path, old, text);
+        replaceFile(path, old, bytes);
     }
+}
+
+void writeMatrix(const std::string& path, const HostMatrix& matrix, Existing existing) {
+    writeFile(path, formatMatrix(matrix), existing,
+              "To multiply it, name both input files; to replace it, add --force.");
 }
 
 }  // namespace course

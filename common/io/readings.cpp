@@ -14,9 +14,6 @@ using Kind = Reading::Kind;
 using Row = Table::Row;
 using RowIterator = std::vector<Row>::const_iterator;
 
-// The classic course file: 16x16, with line breaks anywhere.
-constexpr std::size_t kClassicCount = 256;
-
 RowIterator findOtherLength(RowIterator first, RowIterator last, int length) {
     return std::find_if(first, last, [&](const Row& row) { return row.length != length; });
 }

@@ -9,6 +9,9 @@
 
 namespace course {
 
+// The classic course file: 16x16, with line breaks anywhere.
+constexpr std::size_t kClassicCount = 256;
+
 // One way to take a table as a matrix: its last shape.count() values, row by row.
 struct Reading {
     enum class Kind {

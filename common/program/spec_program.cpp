@@ -100,7 +100,7 @@ int SpecProgram::main(int argc, char** argv, std::string usage) try {
     if (usage.empty()) {
         usage = usageOf(lab, sizes_);
     }
-    return runLab({lab.number, lab.title.c_str(), usage.c_str()}, *this, argc, argv);
+    return runLab({lab.number, lab.title.c_str(), usage.c_str(), options_}, *this, argc, argv);
 } catch (const std::logic_error& flaw) {
     std::fprintf(stderr, "%s\n", flaw.what());
     return kExitRefused;

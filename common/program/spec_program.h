@@ -10,7 +10,8 @@ namespace course {
 class SpecProgram : public LabProgram {
 public:
     // Without arguments it runs at these sizes.
-    explicit SpecProgram(spec::Sizes byDefault) : sizes_(std::move(byDefault)) {}
+    explicit SpecProgram(spec::Sizes byDefault, std::vector<Option> options = {})
+        : sizes_(std::move(byDefault)), options_(std::move(options)) {}
 
     void readArguments(const Arguments& arguments) override;
     bool run() override;
@@ -36,12 +37,13 @@ protected:
     bool checkScalarProducts(std::size_t vectors, std::size_t length, const char* sums,
                              void (*print)(const spec::Problem&, const Outcome&)) const;
 
-private:
     static Outcome call(const spec::Problem& problem);
     // Prints what is wrong, and returns whether all is right.
     static bool report(const spec::Problem& problem, const Outcome& outcome);
 
+private:
     spec::Sizes sizes_;
+    std::vector<Option> options_;
 };
 
 }  // namespace course

@@ -1,5 +1,5 @@
 // The one file of the runtime that is compiled anew for each submission. The build defines
-// SUBMISSION_PATH and SIMULATOR_DIR as string literals, and HAS_SOLUTIONS.
+// SUBMISSION_PATH, SIMULATOR_DIR and CHECKOUT_DIR as string literals, and HAS_SOLUTIONS.
 #include "runtime/submission.h"
 
 // Quoting the literal once more keeps its escapes, which the assembler reads as C does.
@@ -28,6 +28,10 @@ std::string_view submissionText() {
 
 std::string_view simulatorDirectory() {
     return SIMULATOR_DIR;
+}
+
+std::string_view checkoutDirectory() {
+    return CHECKOUT_DIR;
 }
 
 bool hasSolutions() {

@@ -14,6 +14,9 @@ std::string_view submissionText();
 // The folder that holds the simulator's libcudart.
 std::string_view simulatorDirectory();
 
+// The root of the checkout in which the program was built.
+std::string_view checkoutDirectory();
+
 // False in the students' copy of the course.
 bool hasSolutions();
 
