@@ -132,6 +132,13 @@ struct Spec {
     Sizes profiled;               // The plain cases of these sizes are measured.
     std::vector<Case> overflows;  // Only for a GPU, and only warnings.
 
+    // Cases of a GPU's size, whose times are predicted from a sample of their blocks. `make grade`
+    // and `make show` take the first, and `make bench` all. By default the profiled sizes are
+    // grown.
+    std::vector<Case> predicted;
+    // The inputs of those cases then hold one value throughout, which takes no time or memory.
+    bool isSpeedIndependentOfValues = false;
+
     std::vector<Mistake> mistakes;
     std::vector<Trait> traits;  // the narrowest first
     std::string next;           // what a student who has passed might try

@@ -18,17 +18,36 @@ namespace {
 constexpr std::uint64_t kBanks = 32;
 constexpr std::uint64_t kBankBytes = 4;
 
-// The first gap between the addresses of neighbouring lanes that is wider than an element.
-std::int64_t strideOf(std::uint32_t size, LaneMask lanes, const Row& addresses) {
-    std::uint64_t previous = addresses[firstLane(lanes)];
-    for (const unsigned lane : EachLane(lanes)) {
-        const std::int64_t gap = std::abs(static_cast<std::int64_t>(addresses[lane] - previous));
-        if (gap > size) {
-            return gap;
+// Whether the gaps between neighbouring lanes are all the same, but for the jump from one row of
+// a block to the next. Short rows make the gaps repeat, and long ones make few jumps.
+bool isRegular(const std::int64_t* gaps, std::size_t count) {
+    for (const std::size_t period : {1, 2, 3, 4, 5, 6, 7, 8}) {
+        if (2 * period <= count + 1 && std::equal(gaps + period, gaps + count, gaps)) {
+            return true;
         }
+    }
+    const auto alike =
+        std::max(std::count(gaps, gaps + count, gaps[0]), std::count(gaps, gaps + count, gaps[1]));
+    return 8 * (count - alike) <= count;
+}
+
+// The stride is the first gap that is wider than an element.
+void notePattern(std::uint32_t size, LaneMask lanes, const Row& addresses, Pattern& pattern) {
+    std::array<std::int64_t, kWarpSize> gaps{};
+    std::size_t count = 0;
+    std::uint64_t previous = addresses[firstLane(lanes)];
+    for (const unsigned lane : EachLane(lanes & (lanes - 1))) {
+        gaps[count++] = static_cast<std::int64_t>(addresses[lane] - previous);
         previous = addresses[lane];
     }
-    return 0;
+    if (!isRegular(gaps.data(), count)) {
+        ++pattern.scattered;
+        return;
+    }
+    ++pattern.strided;
+    for (std::size_t i = 0; i < count && pattern.stride == 0; ++i) {
+        pattern.stride = std::abs(gaps[i]) > size ? std::abs(gaps[i]) : 0;
+    }
 }
 
 struct Spread {
@@ -68,8 +87,8 @@ void countGlobal(std::uint32_t size, LaneMask lanes, const Row& addresses, Globa
     ++traffic.requests;
     traffic.sectors += sectors;
     traffic.bytes += elements * size;
-    if (traffic.stride == 0 && sectors > 2 && sectors * kSectorBytes >= 2 * elements * size) {
-        traffic.stride = strideOf(size, lanes, addresses);
+    if (sectors > 2 && sectors * kSectorBytes >= 2 * elements * size) {
+        notePattern(size, lanes, addresses, traffic.pattern);
     }
 }
 
@@ -148,8 +167,8 @@ void countShared(Access::Kind kind, std::uint32_t size, LaneMask lanes, const Ro
         traffic.worstWays = std::max(traffic.worstWays, ways);
     }
     traffic.conflicts += conflicts;
-    if (traffic.stride == 0 && conflicts > 0) {
-        traffic.stride = strideOf(size, lanes, addresses);
+    if (conflicts > 0) {
+        notePattern(size, lanes, addresses, traffic.pattern);
     }
 }
 

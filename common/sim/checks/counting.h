@@ -13,6 +13,11 @@ inline void countInstruction(const Step& step, LaneMask active, Counters& counte
     if (instruction.flops != 0) {
         counters.flops += std::uint64_t{instruction.flops} *
                           (step.lanes == kAllLanes ? kWarpSize : countLanes(step.lanes));
+        const bool isDouble = instruction.modifiers.type.bits == 64;
+        counters.doubleInstructions += isDouble && instruction.role == Role::kCompute ? 1 : 0;
+    }
+    if (active != kAllLanes) {
+        counters.idleLanes += kWarpSize - countLanes(active);
     }
     if (instruction.role == Role::kBranch && instruction.guard != kNoRow) {
         ++counters.branches;

@@ -29,6 +29,19 @@ cudaError_t errorOf(Fault fault) {
     return cudaErrorUnknown;
 }
 
+bool convertsReals(const Program& program, unsigned fromBits, unsigned toBits) {
+    for (const Function& function : program.functions) {
+        for (const Instruction& instruction : function.code) {
+            const Type from = instruction.modifiers.sourceType;
+            const Type to = instruction.modifiers.type;
+            if (from.isReal() && to.isReal() && from.bits == fromBits && to.bits == toBits) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 }  // namespace
 
 void reportLaunch(Runtime& runtime, const Kernel& kernel, const Launch& launch, const CallStack& at,
@@ -69,6 +82,8 @@ void reportLaunch(Runtime& runtime, const Kernel& kernel, const Launch& launch, 
             profile.lines[program.sites[site]] += results.counters[site];
         }
     }
+    profile.widensFloats = profile.total().doubleInstructions > 0 &&
+                           convertsReals(program, 32, 64) && convertsReals(program, 64, 32);
     profile.effort = results.effort;
     profile.sampledBlocks = results.sampledBlocks;
     profile.threads = results.sampledBlocks.value_or(launch.grid.count()) * launch.block.count();

@@ -47,7 +47,7 @@ JsonObject toJson(const Profile& launch) {
         lines.push_back(addCounters(object, counters).str());
     }
     std::vector<std::string> advice;
-    for (const auto& [where, text] : launch.advice()) {
+    for (const auto& [where, text, saving] : launch.advice()) {
         advice.push_back(placed(where).text("message", text).str());
     }
     JsonObject object;

@@ -3,14 +3,20 @@
 namespace sim {
 namespace {
 
+void add(Pattern& sum, const Pattern& later) {
+    sum.strided += later.strided;
+    sum.scattered += later.scattered;
+    if (sum.stride == 0) {
+        sum.stride = later.stride;
+    }
+}
+
 void add(GlobalTraffic& sum, const GlobalTraffic& later) {
     sum.requests += later.requests;
     sum.sectors += later.sectors;
     sum.bytes += later.bytes;
     sum.isOfTiles = sum.isOfTiles || later.isOfTiles;
-    if (sum.stride == 0) {
-        sum.stride = later.stride;
-    }
+    add(sum.pattern, later.pattern);
 }
 
 void add(SharedTraffic& sum, const SharedTraffic& later) {
@@ -18,9 +24,7 @@ void add(SharedTraffic& sum, const SharedTraffic& later) {
     sum.conflicts += later.conflicts;
     sum.isOfTiles = sum.isOfTiles || later.isOfTiles;
     sum.worstWays = std::max(sum.worstWays, later.worstWays);
-    if (sum.stride == 0) {
-        sum.stride = later.stride;
-    }
+    add(sum.pattern, later.pattern);
 }
 
 }  // namespace
@@ -39,6 +43,8 @@ Counters& Counters::operator+=(const Counters& later) {
     globalAtomicReplays += later.globalAtomicReplays;
     sharedAtomicReplays += later.sharedAtomicReplays;
     flops += later.flops;
+    doubleInstructions += later.doubleInstructions;
+    idleLanes += later.idleLanes;
     return *this;
 }
 

@@ -11,12 +11,19 @@ namespace sim {
 
 inline constexpr std::uint64_t kSectorBytes = 32;
 
+// How the lanes of a line's wasteful requests choose their addresses.
+struct Pattern {
+    std::uint64_t strided = 0;    // requests whose addresses lie at regular steps
+    std::uint64_t scattered = 0;  // and the others, as in a gather
+    std::int64_t stride = 0;      // between neighbouring lanes, in the first strided one
+};
+
 // Global loads, or global stores. A request is one instruction of one warp.
 struct GlobalTraffic {
     std::uint64_t requests = 0;
     std::uint64_t sectors = 0;
     std::uint64_t bytes = 0;  // that the lanes asked for, each counted once a request
-    std::int64_t stride = 0;  // between neighbouring lanes, in the first wasteful request
+    Pattern pattern{};        // of the requests that use at most half of their sectors' bytes
     bool isOfTiles = false;   // of a tensor instruction, whose lanes do not choose their addresses
 };
 
@@ -24,8 +31,8 @@ struct GlobalTraffic {
 struct SharedTraffic {
     std::uint64_t requests = 0;
     std::uint64_t conflicts = 0;  // An n-way bank conflict counts n - 1.
-    std::int64_t stride = 0;  // between neighbouring lanes, in the first request with a conflict
-    unsigned worstWays = 1;   // the largest n of any n-way conflict
+    Pattern pattern{};            // of the requests that have a conflict
+    unsigned worstWays = 1;       // the largest n of any n-way conflict
     bool isOfTiles = false;
 };
 
@@ -61,6 +68,9 @@ struct Counters {
     std::uint64_t globalAtomicReplays = 0;
     std::uint64_t sharedAtomicReplays = 0;
     std::uint64_t flops = 0;  // a thread; a fused multiply-add is two
+    // These two are for the advice alone.
+    std::uint64_t doubleInstructions = 0;  // a warp: its arithmetic in double precision
+    std::uint64_t idleLanes = 0;           // summed over the instructions
 
     Counters& operator+=(const Counters& later);
 

@@ -125,7 +125,7 @@ void printNote(const std::string& text) {
 }
 
 void printAdvice(const Profile& profile) {
-    for (const auto& [where, text] : profile.advice()) {
+    for (const auto& [where, text, saving] : profile.advice()) {
         show(concat(styled(placeOf(where) + ":", "1"), " ", styled("advice:", "1;36"), " speed of ",
                     profile.name(), "\n", excerpt(where), wrapped(text)));
     }

@@ -16,18 +16,19 @@ std::uint64_t roundedRatio(std::uint64_t a, std::uint64_t b) {
 std::string adviseGlobal(const GlobalTraffic& line, const Counters& total, bool isLoad) {
     const std::uint64_t allSectors = total.globalLoads.sectors + total.globalStores.sectors;
     if (line.isOfTiles || line.requests < kFew || line.sectors < 4 * line.requests ||
-        line.stride == 0 || 2 * line.bytes > line.sectors * kSectorBytes ||
+        line.pattern.stride == 0 || 2 * line.bytes > line.sectors * kSectorBytes ||
         10 * line.sectors < allSectors) {
         return "";
     }
     return concat(
         "uses ", roundedRatio(line.bytes, line.sectors), " of every 32 bytes that it ",
         isLoad ? "fetches" : "stores", ": neighbouring threads ", isLoad ? "read" : "write",
-        " addresses ", line.stride, " bytes apart",
-        line.stride > static_cast<std::int64_t>(kSectorBytes) ? ", as if each had a row of its own"
-                                                              : "",
+        " addresses ", line.pattern.stride, " bytes apart",
+        line.pattern.stride > static_cast<std::int64_t>(kSectorBytes)
+            ? ", as if each had a row of its own"
+            : "",
         ". Let threadIdx.x run along the array",
-        line.stride <= kWidestAccess
+        line.pattern.stride <= kWidestAccess
             ? ", and move a type such as float2 with one vectorised access, not a field at a time."
             : ".");
 }
@@ -41,7 +42,8 @@ std::string adviseShared(const SharedTraffic& line, const Counters& total, bool 
     const bool isVowel = line.worstWays == 8 || line.worstWays == 11 || line.worstWays == 18;
     return concat(isVowel ? "has an " : "has a ", line.worstWays,
                   "-way bank conflict in its shared ", isLoad ? "loads" : "stores",
-                  ": threads use addresses ", line.stride, " bytes apart, which share a bank. ",
+                  ": threads use addresses ", line.pattern.stride,
+                  " bytes apart, which share a bank. ",
                   line.isOfTiles ? "Pad each row of the tile by 8 elements and at least 16 bytes, "
                                    "which keeps the rows aligned, or swizzle it."
                                  : "Pad each row by one element, or let neighbouring threads use "
@@ -78,6 +80,7 @@ Profile& Profile::operator+=(const Profile& later) {
     grid = later.grid;
     block = later.block;
     effort.addAfter(later.effort);
+    widensFloats = later.widensFloats;
     isLibrary = later.isLibrary;
     callLine = callLine > 0 ? callLine : later.callLine;
     for (const auto& [line, counters] : later.lines) {

@@ -17,6 +17,7 @@ struct Profile {
     struct Advice {
         SourceLine where;
         std::string text;
+        double saving = 0;  // the share of the kernel's time that following it would save
     };
 
     // As ptxas gives them, for one thread. The bytes are those of the spill instructions in the
@@ -36,8 +37,9 @@ struct Profile {
     std::vector<std::uint32_t> grid{};
     std::vector<std::uint32_t> block{};
     Effort effort{};
-    bool isLibrary = false;  // The kernel is one of Thrust's or CUB's, for example.
-    int callLine = 0;        // for such a kernel, the user's line that first led to it, if known
+    bool isLibrary = false;     // The kernel is one of Thrust's or CUB's, for example.
+    int callLine = 0;           // for such a kernel, the user's line that first led to it, if known
+    bool widensFloats = false;  // It turns floats into doubles, and doubles into floats.
     // An OpenCL kernel has none of these three.
     std::string instance{};  // "reduce<256>", where `kernel` is "reduce"
     std::optional<Registers> registers{};
@@ -50,7 +52,7 @@ struct Profile {
     Profile& operator+=(const Profile& later);
     [[nodiscard]] Counters total() const;
 
-    // Advice is given only for lines of the user's that make up a good part of the kernel's cost.
+    // On the user's lines, with the largest saving first. advice.cpp has the method.
     [[nodiscard]] std::vector<Advice> advice() const;
 };
 

@@ -12,6 +12,8 @@ Spec makeSpec() {
     lab.launchFunctions = {"launchVectorAdd"};
     lab.hostFunction = "vectorAdd";
 
+    lab.predicted = casesOf({{1 << 28}});
+    lab.isSpeedIndependentOfValues = true;
     lab.profiled = {65536};
     lab.parts = {
         {"blocks", "Whole blocks", casesOf({{32}, {256}, {1024}, {4096}, lab.profiled})},

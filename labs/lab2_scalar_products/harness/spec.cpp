@@ -35,6 +35,8 @@ Spec makeSpec() {
     };
     describeSums(lab, {sizeNumber(1)});
 
+    lab.predicted = casesOf({{65536, 4096}, {4194304, 64}, {256, 4096}});
+    lab.isSpeedIndependentOfValues = true;
     lab.profiled = {32, 2048};
     lab.parts = {
         {"blocks", "Whole blocks",

@@ -30,6 +30,8 @@ Spec makeSpec() {
     };
     describeSums(lab, {sizeNumber(1)});
 
+    lab.predicted = casesOf({{1024, 1024, 1024}, {4096, 4096, 4096}});
+    lab.isSpeedIndependentOfValues = true;
     lab.profiled = {128, 128, 128};
     lab.parts = {
         {"tiles", "Whole tiles", casesOf({{16, 16, 16}, {32, 32, 32}, lab.profiled})},

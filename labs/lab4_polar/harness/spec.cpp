@@ -109,6 +109,8 @@ Spec makeSpec() {
     lab.tolerate = tolerate;
     lab.mistakes = lab4::mistakes();
 
+    lab.predicted = {toPolar(1 << 27), back(1 << 27)};
+    lab.isSpeedIndependentOfValues = true;
     lab.profiled = {65536};
     lab.parts = {
         {"polar", "To polar", atEachSize(toPolar)},
