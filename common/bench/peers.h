@@ -25,6 +25,14 @@ struct Timed {
     std::string suffix{};  // to its name, as in "1024 back"
     int function = 0;      // These two are as in the spec's cases.
     std::string variant{};
+    spec::Sizes shownSizes{};  // in its name, if Peers::sizeNames are not the spec's sizes
+};
+
+// Which inputs Peers::fillVariant is to make.
+struct Filling {
+    std::string variant;  // of the Timed
+    std::uint64_t seed;   // the same for every file that is timed at one size
+    bool isWarmUp;        // A lab of sums then gives numbers that add up exactly.
 };
 
 struct Peers {
@@ -47,6 +55,8 @@ struct Peers {
     // `check`, inputs are made and outputs checked on the device instead (device_data.cuh). A lab
     // of float sums needs no `fill`, and is given the error to allow in each value.
     std::function<void(const spec::Arguments&)> fill;
+    // In place of `fill`, for a lab whose speed depends on what kind of inputs it gets.
+    std::function<void(const spec::Arguments&, const Filling&)> fillVariant;
     std::function<Accuracy(const spec::Arguments&, double allowed)> check;
 
     // They are in the JSON, and in neither the tables nor the curve.

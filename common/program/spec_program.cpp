@@ -77,10 +77,14 @@ void SpecProgram::readArguments(const Arguments& arguments) {
     }
 }
 
+std::vector<spec::Case> SpecProgram::seededCases() const {
+    return plainCases(spec::onlySpec(), sizes_);
+}
+
 bool SpecProgram::run() {
     const spec::Spec& lab = spec::onlySpec();
     std::printf("Sizes: %s\n", lab.describe(sizes_).c_str());
-    for (const spec::Case& each : plainCases(lab, sizes_)) {
+    for (const spec::Case& each : seededCases()) {
         const spec::Problem problem(lab, each, 1);
         const Outcome outcome = call(problem);
         if (!report(problem, outcome)) {

@@ -31,6 +31,9 @@ protected:
     [[nodiscard]] const spec::Sizes& sizes() const { return sizes_; }
     void setSizes(spec::Sizes sizes) { sizes_ = std::move(sizes); }
 
+    // What is run at those sizes: by default, each launch function's first kind of case.
+    [[nodiscard]] virtual std::vector<spec::Case> seededCases() const;
+
     // For a lab of scalar products of two inputs. It runs on fractions, and prints that outcome.
     // The rounding allowed in a long sum could hide a lost element, so it then runs on whole
     // numbers, where `sums`, as in "every sum", must be exact.

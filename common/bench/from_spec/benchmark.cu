@@ -13,7 +13,10 @@ class SpecProblem : public Problem {
 public:
     SpecProblem(const Peers& peers, Timed timed) : peers_(peers), timed_(std::move(timed)) {}
 
-    std::string size() const override { return spec::sizesText(timed_.sizes) + timed_.suffix; }
+    std::string size() const override {
+        const spec::Sizes& shown = timed_.shownSizes.empty() ? timed_.sizes : timed_.shownSizes;
+        return spec::sizesText(shown) + timed_.suffix;
+    }
     Showing showing() const override { return timed_.showing; }
     double work() const override {
         return peers_.isComputeBound ? cost().flops / 1e12 : cost().bytes / 1e9;
@@ -72,7 +75,7 @@ private:
             return;
         }
         const spec::Arguments& arguments = buffers_->arguments();
-        for (std::size_t i = 0; i < lab_.buffers.size() && !peers_.fill; ++i) {
+        for (std::size_t i = 0; i < lab_.buffers.size() && !peers_.fill && !peers_.fillVariant; ++i) {
             if (lab_.buffers[i].isInput()) {
                 fill<float>(arguments.buffers[i], lab_.buffers[i].values(timed_.sizes),
                             Terms{seed_ + 2 * i + (data == spec::Data::kExact ? 1 : 0)});
@@ -80,6 +83,10 @@ private:
         }
         if (peers_.fill) {
             peers_.fill(arguments);
+        }
+        if (peers_.fillVariant) {
+            const bool isWarmUp = &problem == &warmUp_;
+            peers_.fillVariant(arguments, {timed_.variant, seed_ + (isWarmUp ? 1 : 0), isWarmUp});
         }
         buffers_->poison();
     }
