@@ -32,6 +32,11 @@ COUNTER_COLUMNS = {
     "divergent branches": ["divergent_branches"],
     "warp instructions": ["instructions"],
 }
+# These join them in a lab where some file makes atomics in shared memory.
+ATOMIC_COLUMNS = {
+    "shared atomics": ["shared_atomics"],
+    "atomic replays": ["global_atomic_replays", "shared_atomic_replays"],
+}
 
 
 def print_table(rows: list[list[str]]) -> None:
@@ -134,13 +139,18 @@ def print_timings(report: Report, recorded: Report | None) -> None:
         print(place)
 
 
+def counter_columns(results: list[Result]) -> dict[str, list[str]]:
+    has_atomics = any(result["counters"].get("shared_atomics") for result in results)
+    return {**COUNTER_COLUMNS, **(ATOMIC_COLUMNS if has_atomics else {})}
+
+
 def counter_rows(results: list[Result]) -> list[list[str]]:
     return [
         [
             result["name"],
             *(
                 f"{sum(result['counters'][n] for n in names):,}"
-                for names in COUNTER_COLUMNS.values()
+                for names in counter_columns(results).values()
             ),
         ]
         for result in results
@@ -153,7 +163,7 @@ def print_counters(report: Report, recorded: Report | None) -> None:
     if results:
         source = " The rungs' were recorded." if recorded else ""
         print(f"They are for the grader's case {results[0]['counters']['case']}.{source}\n")
-        headings = zip(*(f" {title}".split(" ") for title in COUNTER_COLUMNS))
+        headings = zip(*(f" {title}".split(" ") for title in counter_columns(results)))
         print_table([["", *words] for words in list(headings)[1:]] + counter_rows(results))
     print()
 
@@ -175,7 +185,8 @@ def main() -> None:
     report = load(options.report)
     is_timed = report["device"] == "gpu"
     if options.markdown:
-        counters = [] if is_timed else [["", *COUNTER_COLUMNS], *counter_rows(rungs(report))]
+        steps = rungs(report)
+        counters = [] if is_timed else [["", *counter_columns(steps)], *counter_rows(steps)]
         print_markdown(counters or share_rows(report))
         return
     (print_timings if is_timed else print_counters)(report, find_recorded(report, options.recorded))

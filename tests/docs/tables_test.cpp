@@ -25,6 +25,8 @@ const std::map<std::string, std::vector<std::string>> kFieldsOfCounter = {
     {"block barriers", {"barriers"}},
     {"global atomics", {"global_atomics"}},
     {"divergent branches", {"divergent_branches"}},
+    {"shared atomics", {"shared_atomics"}},
+    {"atomic replays", {"global_atomic_replays", "shared_atomic_replays"}},
 };
 
 std::string printed(const std::string& counter, const nlohmann::json& counters) {
@@ -102,7 +104,10 @@ TEST_CASE("The pages' counters are the recorded ones, under the grader's names",
             const std::string line =
                 counter.first + " " + printed(counter.first, grading.report.at("counters")) + " ";
             CAPTURE(lab, line);
-            CHECK(grading.shown().find(line) != std::string::npos);
+            // The row of these two is left out when both are 0.
+            if (line != "shared atomics 0 " && line != "atomic replays 0 ") {
+                CHECK(grading.shown().find(line) != std::string::npos);
+            }
         }
     }
 }
