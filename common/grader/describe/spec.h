@@ -127,6 +127,9 @@ struct Spec {
     // integers always must.
     std::function<void(const Question&, Key&)> tolerate;
     std::function<std::size_t(const Sizes&)> terms;  // in each value of the output
+    // How often a plain solution goes over the data. The limits on a case's instructions and time
+    // grow with it.
+    int passes = 1;
 
     std::vector<Part> parts;
     Sizes profiled;               // The plain cases of these sizes are measured.

@@ -22,6 +22,10 @@ constexpr std::uint64_t kInstructionsATerm = 200;
 // Lab 2 launched once a vector needs most of this, on the simulator.
 constexpr double kTermsPerBaseTime = 200'000;
 
+std::uint64_t stepsOf(const Problem& problem) {
+    return problem.lab.work(problem.sizes) * problem.lab.passes;
+}
+
 // The warp instructions after which a case is stopped if the submission fails anyway: a few
 // seconds' worth, and enough for a warp to each term, or for a block of 256 threads to each of many
 // sums.
@@ -32,8 +36,7 @@ std::uint64_t allowanceFor(const Problem& problem) {
     constexpr std::uint64_t kMostSums = 70'000;
     const std::uint64_t sums =
         problem.lab.terms && problem.lab.terms(problem.sizes) > 1 ? problem.gold.size() : 0;
-    return kAnyCase + kATerm * problem.lab.work(problem.sizes) +
-           (sums <= kMostSums ? kASum * sums : 0);
+    return kAnyCase + kATerm * stepsOf(problem) + (sums <= kMostSums ? kASum * sums : 0);
 }
 
 // It lives in memory, so nothing is left to clear up.
@@ -137,7 +140,7 @@ Calls callSubmission(const Session& session, const std::vector<Problem>& problem
     }
     std::uint64_t work = 0;
     for (const Problem& problem : problems) {
-        work += problem.lab.work(problem.sizes);
+        work += stepsOf(problem);
     }
     options.seconds = session.seconds * (1 + static_cast<double>(work) / kTermsPerBaseTime);
     options.isUnwanted = session.isUnwanted;
