@@ -25,6 +25,7 @@ LEVEL = 0.95
 COUNTER_COLUMNS = {
     "global loads": ["global_load_requests"],
     "sectors loaded": ["global_load_sectors"],
+    "sectors stored": ["global_store_sectors"],
     "shared accesses": ["shared_load_requests", "shared_store_requests"],
     "bank conflicts": ["shared_load_conflicts", "shared_store_conflicts"],
     "block barriers": ["barriers"],

@@ -20,6 +20,7 @@ constexpr bool kIsThePagesCompiler = CUDART_VERSION / 1000 == 13;
 const std::map<std::string, std::vector<std::string>> kFieldsOfCounter = {
     {"global loads", {"global_load_requests"}},
     {"sectors loaded", {"global_load_sectors"}},
+    {"sectors stored", {"global_store_sectors"}},
     {"shared accesses", {"shared_load_requests", "shared_store_requests"}},
     {"bank conflicts", {"shared_load_conflicts", "shared_store_conflicts"}},
     {"block barriers", {"barriers"}},

@@ -142,6 +142,8 @@ void printCounters(CounterTotals totals) {
              "divergent branches", of["divergent_branches"]);
     printRow("bank conflicts", of["shared_load_conflicts"] + of["shared_store_conflicts"],
              "warp instructions", of["instructions"]);
+    printRow("sectors stored", of["global_store_sectors"], "global stores",
+             of["global_store_requests"]);
     const std::int64_t replays = of["global_atomic_replays"] + of["shared_atomic_replays"];
     if (of["shared_atomics"] + replays > 0) {
         printRow("shared atomics", of["shared_atomics"], "atomic replays", replays);
