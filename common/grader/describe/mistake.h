@@ -36,6 +36,10 @@ struct Mistake {
     std::string cause;  // "{threads}" stands for the threads of the smallest failing case's launch
     // Computes gold with the mistake made, and compares.
     std::function<bool(const Attempt&)> fits;
+    // For a mistake that at other sizes goes out of bounds or reads what nobody wrote, so that its
+    // values prove nothing there. It must then fit all the plain cases of these sizes instead, and
+    // two of them must fail.
+    bool (*showsAt)(const Sizes&) = nullptr;
 };
 
 // What a sum of products is told when its variable is an int.

@@ -75,7 +75,9 @@ std::optional<Cause> causeFromValues(const Trial& trial, const Failures& failure
             fitting = mistakesOf(lab, attempt);
             threads = attempt.blocks * attempt.blockSize;
         }
-        const auto misses = [&attempt](const Mistake& each) { return !each.fits(attempt); };
+        const auto misses = [&attempt](const Mistake& each) {
+            return each.showsAt != nullptr || !each.fits(attempt);
+        };
         fitting.erase(std::remove_if(fitting.begin(), fitting.end(), misses), fitting.end());
         if (fitting.empty()) {
             return std::nullopt;
@@ -90,6 +92,38 @@ std::optional<Cause> causeFromValues(const Trial& trial, const Failures& failure
         cause.text.replace(at, blank.size(), std::to_string(threads));
     }
     return cause;
+}
+
+bool isShownAtItsSizes(const Trial& trial, const Mistake& mistake, const std::string& function) {
+    int failures = 0;
+    for (const Verdict& verdict : trial.verdicts) {
+        const Case& of = verdict.of;
+        if (!mistake.showsAt(of.sizes) || of.call != Call::kDevice || !of.variant.empty() ||
+            of.data != Data::kExact || trial.lab.functionOf(of) != function) {
+            continue;
+        }
+        if (verdict.output.values.empty() || !hasOnlyWrongValues(&verdict)) {
+            return false;
+        }
+        const Problem problem(trial.lab, of, trial.seed);
+        if (!mistake.fits(attemptOf(problem, verdict))) {
+            return false;
+        }
+        failures += verdict.state == Verdict::kFailed ? 1 : 0;
+    }
+    return failures >= 2;
+}
+
+std::optional<Cause> causeFromSomeSizes(const Trial& trial, const Failures& failures) {
+    std::vector<Mistake> fitting;
+    for (const Mistake& each : trial.lab.mistakes) {
+        if (each.showsAt != nullptr &&
+            isShownAtItsSizes(trial, each, trial.lab.functionOf(failures[0]->of))) {
+            fitting.push_back(each);
+        }
+    }
+    return isOneMistake(fitting) ? std::optional(Cause{fitting[0].id, fitting[0].cause})
+                                 : std::nullopt;
 }
 
 std::optional<Cause> missingSharedMemory(const Trial& trial, const Failures& failures) {
@@ -137,7 +171,8 @@ void tellCauses(Trial& trial) {
     }
     for (const auto& [function, failures] : byFunction) {
         // A change that makes the submission pass is stronger proof than values that agree.
-        for (const auto prove : {causeFromExperiments, causeFromValues, missingSharedMemory}) {
+        for (const auto prove : 
+             {causeFromExperiments, causeFromValues, causeFromSomeSizes, missingSharedMemory}) {
             if (const std::optional<Cause> cause = prove(trial, failures)) {
                 attach(*cause, failures);
                 break;
