@@ -23,6 +23,7 @@ include mk/bench.mk               # make bench
 include mk/costs.mk               # make costs
 include mk/class.mk               # make class
 include mk/sim_tests.mk           # make hardware
+include mk/accuracy.mk            # make accuracy, kernel-times
 include mk/stress.mk              # make bench-sim, sanitize, fuzz
 include mk/test.mk                # make test
 include mk/editor.mk              # make compile_commands.json, path

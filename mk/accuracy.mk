@@ -1,0 +1,21 @@
+# The kernels that the timing model is held to. docs/maintainer/prediction-accuracy.md describes them.
+
+ACCURACY_DIR := $(BUILD)/accuracy
+ACCURACY_PROGRAMS := $(addprefix $(ACCURACY_DIR)/,tuning held_out)
+
+$(ACCURACY_PROGRAMS): $(ACCURACY_DIR)/%: $(BUILD)/obj/tests/prediction/%.cu.o \
+        $(call objects,tests/prediction/frame/main.cpp common/bench/stopwatch.cu common/bench/statistics.cpp) \
+        $(BUILD)/obj/tests/prediction/frame/main.cpp.about.o $(COURSE_LIB)
+	$(call link)
+TEST_PREREQUISITES += $(ACCURACY_PROGRAMS)
+
+ACCURACY_PART := $(or $(call option,PART),tuning)
+ACCURACY_GPU := $(call quote,$(or $(call option,GPU),h100))
+
+.PHONY: accuracy kernel-times
+accuracy: $(SIM_RUN) $(filter %/$(ACCURACY_PART),$(ACCURACY_PROGRAMS)) ## for maintainers: predicted against measured times; takes PART= and ARGS=
+	$(Q)$(PYTHON) tests/prediction/accuracy.py --build $(BUILD) --gpu $(ACCURACY_GPU) \
+	    --part $(call quote,$(ACCURACY_PART)) $(call option,ARGS)
+
+kernel-times: $(ACCURACY_PROGRAMS) ## for maintainers: record the times that make accuracy needs, on this GPU
+	$(call step,record,data/prediction)$(PYTHON) tests/prediction/record.py $(ACCURACY_DIR) $(ACCURACY_GPU)
