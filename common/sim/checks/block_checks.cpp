@@ -29,6 +29,9 @@ public:
         if (AsyncRules::applyTo(block.program())) {
             asyncRules_.emplace(block);
         }
+        if (BlockWaits::applyTo(block.launch())) {
+            waits_.emplace(block, launch.waits);
+        }
     }
 
     void onBlockStart() override {
@@ -40,6 +43,9 @@ public:
         }
         if (asyncRules_) {
             asyncRules_->onBlockStart();
+        }
+        if (waits_) {
+            waits_->onBlockStart();
         }
     }
 
@@ -60,10 +66,16 @@ public:
         if (asyncRules_) {
             asyncRules_->onInstruction(step);
         }
+        if (waits_) {
+            waits_->onInstruction(step);
+        }
     }
 
     void onRequest(const Step& step, Space space, Access::Kind kind, std::uint32_t size,
                    LaneMask lanes, const Row& addresses) override {
+        if (waits_) {
+            waits_->afterAccess(step);
+        }
         // Nsight Compute counts the load of a cp.async, but not its store. Bulk copies and wgmma
         // reach shared memory without load and store instructions too.
         const Role role = step.instruction.role;
@@ -99,6 +111,9 @@ public:
         }
         if (asyncRules_) {
             asyncRules_->onAccess(step, access);
+        }
+        if (waits_) {
+            waits_->onAccess(step, access);
         }
     }
 
@@ -154,6 +169,7 @@ private:
     CriticalPath path_;
     std::optional<Aliasing> aliasing_;  // for a kernel with several extern __shared__ arrays
     std::optional<AsyncRules> asyncRules_;
+    std::optional<BlockWaits> waits_;  // for a kernel whose blocks can hear from one another
 };
 
 }  // namespace

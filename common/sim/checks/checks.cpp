@@ -34,6 +34,7 @@ Results Checks::run(Launch& launch, const Operation& operation, const Wrap& wrap
         return wrap ? wrap(block, makeBlockChecks(block, state)) : makeBlockChecks(block, state);
     };
     Results results = sim::run(launch);
+    state.waits.judge(launch, results.findings);
     for (const RangeUse& use : state.hostVisibleUses) {
         remember(use);
     }

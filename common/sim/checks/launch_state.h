@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "sim/checks/block_waits.h"
 #include "sim/checks/races/releases.h"
 #include "sim/checks/races/timeline.h"
 #include "sim/checks/shadow.h"
@@ -28,6 +29,7 @@ struct LaunchState {
     std::uint64_t threads = 0;                // that are sure to run
     std::vector<RangeUse> hostVisibleUses{};  // from the lowest byte to the highest
     Releases releases{Releases::Scope::kDevice};
+    LaunchWaits waits{};
 };
 
 }  // namespace sim

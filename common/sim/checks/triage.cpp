@@ -17,6 +17,9 @@ bool explains(const Finding& cause, const Finding& effect) {
         return cause.race && cause.race->lacksOnlyAcquire && effect.race &&
                effect.race->lacksOnlyAcquire;
     }
+    if (effect.kind == Kind::kBlockOrder) {
+        return true;  // An error can make blocks wait that otherwise would not.
+    }
     const bool isSameMemory = !cause.memory.empty() && cause.memory == effect.memory;
     switch (cause.kind) {
         case Kind::kOutOfBounds:

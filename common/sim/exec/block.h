@@ -31,11 +31,13 @@ public:
     bool run();
     // While this is on, run() also returns false just before an Instruction::isSignal.
     void pauseAtSignal(bool isOn) { pause_ = isOn ? Pause::kWanted : Pause::kNone; }
+    // The same, but it lets one signal pass first.
+    void pauseAtSecondSignal() { pause_ = Pause::kAfterOne; }
     [[nodiscard]] bool isPaused() const { return pause_ == Pause::kReached; }
     // For a warp that is about to run from this instruction. If true, it must not.
     bool pausesAt(const Instruction& instruction) {
-        if (pause_ == Pause::kWanted && instruction.isSignal) {
-            pause_ = Pause::kReached;
+        if (pause_ != Pause::kNone && instruction.isSignal) {
+            pause_ = pause_ == Pause::kAfterOne ? Pause::kWanted : Pause::kReached;
         }
         return isPaused();
     }
@@ -97,7 +99,7 @@ public:
     [[noreturn]] void stopWaiting() const;
 
 private:
-    enum class Pause : std::uint8_t { kNone, kWanted, kReached };
+    enum class Pause : std::uint8_t { kNone, kAfterOne, kWanted, kReached };
 
     // The outermost loop that has gone round lately, which is the one to blame for a hang.
     struct Loop {

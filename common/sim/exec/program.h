@@ -56,7 +56,7 @@ struct Placement {
 enum class Communication : std::uint8_t {
     kNone,
     kObserves,  // they use what an atomic or a volatile load finds in global memory
-    kWaits,     // and they loop until that is what they want
+    kWaits,     // and they loop until that is what they want, or pass it on by ticket
 };
 
 struct Program {

@@ -30,6 +30,8 @@ const char* nameOf(Kind kind) {
             return "race";
         case Kind::kUninitializedRead:
             return "uninitialized-read";
+        case Kind::kBlockOrder:
+            return "block-order";
         case Kind::kTimeout:
             return "timeout";
         case Kind::kCrash:

@@ -27,6 +27,7 @@ enum class Kind : std::uint8_t {
     kAliasing,
     kRace,
     kUninitializedRead,
+    kBlockOrder,
     kTimeout,
     kCrash,
     kLeak,

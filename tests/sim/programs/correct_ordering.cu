@@ -8,7 +8,17 @@ using DeviceFlag = cuda::atomic_ref<int, cuda::thread_scope_device>;
 
 enum Status { kNothing, kOwnSum, kPrefix };
 
-// Decoupled look-back. With no ticket, a block's place is its index.
+// The block's place in the order in which blocks start.
+__device__ int drawTicket(int* ticket) {
+    __shared__ int place;
+    if (threadIdx.x == 0) {
+        place = atomicAdd(ticket, 1);
+    }
+    __syncthreads();
+    return place;
+}
+
+// Decoupled look-back.
 __global__ void scanByLookBack(int* ticket, volatile int* status, int* ownSums, int* prefixes,
                                int* out, int* deepest) {
     using Scan = cub::BlockScan<int, 64>;
@@ -17,7 +27,7 @@ __global__ void scanByLookBack(int* ticket, volatile int* status, int* ownSums, 
     int own, sum;
     Scan(storage).ExclusiveSum(1, own, sum);
     if (threadIdx.x == 0) {
-        place = ticket != nullptr ? atomicAdd(ticket, 1) : blockIdx.x;
+        place = atomicAdd(ticket, 1);
         ownSums[place] = sum;
         __threadfence();
         status[place] = kOwnSum;
@@ -42,9 +52,9 @@ __global__ void scanByLookBack(int* ticket, volatile int* status, int* ownSums, 
     __syncthreads();
     out[place * 64 + threadIdx.x] = before + own;
 }
-void expectScan(int blocks, int* ticket) {
+void expectScan(int blocks) {
     Buffer<int> status(blocks, zeros), ownSums(blocks), prefixes(blocks), out(blocks * 64);
-    Buffer<int> deepest(1, zeros);
+    Buffer<int> ticket(1, zeros), deepest(1, zeros);
     scanByLookBack<<<blocks, 64>>>(ticket, status, ownSums, prefixes, out, deepest);
     out.expectEach(indices);
     // Only the simulator promises that some block has to look far back.
@@ -52,48 +62,52 @@ void expectScan(int blocks, int* ticket) {
     cudaGetDeviceProperties(&device, 0);
     expect(std::strstr(device.name, "simulator") == nullptr || deepest.read()[0] > 32);
 }
-CASE("look-back-by-index") {
-    expectScan(1500, nullptr);
+CASE("look-back-in-several-waves") {
+    expectScan(1500);
 }
 
 CASE("look-back-by-ticket") {
-    Buffer<int> ticket(1, zeros);
-    expectScan(40, ticket);
+    expectScan(40);
 }
 
 // As in a one-sweep radix sort: a thread for each digit, and status and count in one word, which
 // needs no fence.
-__global__ void countDigitsBefore(volatile unsigned* words, unsigned* out) {
-    volatile unsigned* own = &words[globalIndex()];
+__global__ void countDigitsBefore(int* ticket, volatile unsigned* words, unsigned* out) {
+    const int place = drawTicket(ticket);
+    const int index = place * blockDim.x + threadIdx.x;
+    volatile unsigned* own = &words[index];
     *own = 1 << 2 | kOwnSum;
     unsigned before = 0;
-    for (int other = blockIdx.x - 1; other >= 0;) {
+    for (int other = place - 1; other >= 0;) {
         const unsigned word = words[other * blockDim.x + threadIdx.x];
         before += word >> 2;
         other = word % 4 == kPrefix ? -1 : other - (word != 0);
     }
     *own = (before + 1) << 2 | kPrefix;
-    out[globalIndex()] = before;
+    out[index] = before;
 }
 CASE("look-back-with-packed-words") {
+    Buffer<int> ticket(1, zeros);
     Buffer<unsigned> words(300 * 256, zeros), out(300 * 256);
-    countDigitsBefore<<<300, 256>>>(words, out);
+    countDigitsBefore<<<300, 256>>>(ticket, words, out);
     out.expectEach([](int i) { return i / 256; });
 }
 
 // The last block reads every block's data, having waited only for its neighbour, and clears the
 // flags.
-__global__ void sumAlongChain(int* ready, int* values, int* total) {
-    values[globalIndex()] = 1;
+__global__ void sumAlongChain(int* ticket, int* ready, int* values, int* total) {
+    const int place = drawTicket(ticket);
+    const int index = place * blockDim.x + threadIdx.x;
+    values[index] = 1;
     __syncthreads();
     if (threadIdx.x == 0) {
-        while (blockIdx.x > 0 && atomicAdd(&ready[blockIdx.x - 1], 0) == 0) {
+        while (place > 0 && atomicAdd(&ready[place - 1], 0) == 0) {
         }
         __threadfence();
-        atomicExch(&ready[blockIdx.x], 1);
+        atomicExch(&ready[place], 1);
     }
     __syncthreads();
-    for (int block = 0; blockIdx.x == gridDim.x - 1 && block < gridDim.x; ++block) {
+    for (int block = 0; place == gridDim.x - 1 && block < gridDim.x; ++block) {
         atomicAdd(total, values[block * blockDim.x + threadIdx.x]);
         if (threadIdx.x == 32) {
             ready[block] = 0;
@@ -101,33 +115,37 @@ __global__ void sumAlongChain(int* ready, int* values, int* total) {
     }
 }
 CASE("order-passes-along-a-chain") {
+    Buffer<int> ticket(1, zeros);
     Buffer<int> ready(600, zeros), values(600 * 64), total(1, zeros);
-    sumAlongChain<<<600, 64>>>(ready, values, total);
+    sumAlongChain<<<600, 64>>>(ticket, ready, values, total);
     total.expectAll(600 * 64);
     ready.expectAll(0);
 }
 
-// No loop's condition reads the flag itself, so these blocks are only found to wait as they run.
-__global__ void pollForTheBlock(volatile int* ready, int* depths) {
+// No loop's condition reads the flag itself, since one thread polls for its block.
+__global__ void pollForTheBlock(int* ticket, volatile int* ready, int* depths) {
+    const int place = drawTicket(ticket);
+    const int index = place * blockDim.x + threadIdx.x;
     __shared__ int isReady;
     do {
         __syncthreads();
         if (threadIdx.x == 0) {
-            isReady = blockIdx.x == 0 || ready[blockIdx.x - 1] != 0;
+            isReady = place == 0 || ready[place - 1] != 0;
         }
         __syncthreads();
     } while (isReady == 0);
     __threadfence();
-    depths[globalIndex()] = blockIdx.x > 0 ? depths[globalIndex() - 64] + 1 : 0;
+    depths[index] = place > 0 ? depths[index - 64] + 1 : 0;
     __syncthreads();
     if (threadIdx.x == 0) {
         __threadfence();
-        ready[blockIdx.x] = 1;
+        ready[place] = 1;
     }
 }
 CASE("wait-through-shared-memory") {
+    Buffer<int> ticket(1, zeros);
     Buffer<int> ready(600, zeros), depths(600 * 64);
-    pollForTheBlock<<<600, 64>>>(ready, depths);
+    pollForTheBlock<<<600, 64>>>(ticket, ready, depths);
     depths.expectEach([](int i) { return i / 64; });
 }
 

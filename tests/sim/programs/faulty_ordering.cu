@@ -253,9 +253,9 @@ __global__ void passOnAgain(volatile int* ready, int* sums) {
     ready[blockIdx.x] = 1;
 }
 CASE("flags-left-set-by-the-last-launch") {
-    Buffer<int> ready(8, zeros), sums(8);
-    passOnAgain<<<8, 1>>>(ready, sums);
-    passOnAgain<<<8, 1>>>(ready, sums);
+    Buffer<int> ready(2, zeros), sums(2);
+    passOnAgain<<<2, 1>>>(ready, sums);
+    passOnAgain<<<2, 1>>>(ready, sums);
 }
 
 // The sum of one block and the sum up to it share a slot, so a reader may get either.
