@@ -239,3 +239,20 @@ CASE("a-barrier-of-blocks-that-all-fit") {
     Buffer<int> arrived(16, zeros);
     meetAtFlags<<<16, 1>>>(arrived);
 }
+
+// Each item of work adds two more. Whoever will fill a slot has taken an earlier one, and so runs.
+__global__ void workThroughQueue(int* taken, int* given, volatile int* slots, int count) {
+    for (int slot = atomicAdd(taken, 1); slot < count; slot = atomicAdd(taken, 1)) {
+        while (slots[slot] == 0) {
+        }
+        const int first = atomicAdd(given, 2);
+        for (int next = first; next < min(first + 2, count); ++next) {
+            slots[next] = 1;
+        }
+    }
+}
+CASE("a-queue-of-work") {
+    Buffer<int> taken(1, zeros), given(1, ones), slots(500, [](int i) { return i == 0; });
+    workThroughQueue<<<40, 1>>>(taken, given, slots, 500);
+    slots.expectAll(1);
+}
