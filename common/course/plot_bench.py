@@ -79,6 +79,7 @@ def draw_curves(axes: Axes, report: Report) -> None:
         axes.plot(
             [place for place, _ in places],
             [result["timings"][index]["throughput"] for _, index in places],
+            label=result["name"],
             **{"markersize": 4, "linewidth": 1.2, **style_of(report, result)},
         )
     axes.set_xscale("log", base=2)
@@ -105,12 +106,11 @@ def draw_roofline(axes: Axes, report: Report) -> None:
     axes.plot([left, ridge, right], [left * copy, peak, peak], c="#999999", label=roof, zorder=0)
     axes.set(xscale="log", yscale="log", title="Roofline")
     axes.set(xlabel="arithmetic intensity: FLOPs a byte of input and output", ylabel="GFLOP/s")
-    axes.legend(loc="center left", bbox_to_anchor=(1.02, 0.5), frameon=False, fontsize="small")
 
 
 def draw(report: Report) -> Figure:
     has_curves = any(size["place_on_curve"] for size in report["sizes"])
-    has_roof = all(size["bytes"] for size in report["sizes"])
+    has_roof = all(size["bytes"] and size["flops"] for size in report["sizes"])
     lower = [draw_curves] * has_curves + [draw_roofline] * has_roof
     heights = [1.1 + 0.26 * len(measured(report))] + [3.8] * bool(lower)
     width = max(11, 2 + 2 * len(tabled_sizes(report)))
@@ -120,6 +120,9 @@ def draw(report: Report) -> Figure:
     draw_ladder(areas[0], report)
     for column, draw_panel in enumerate(lower, start=1):
         draw_panel(areas[1].add_subplot(1, len(lower), column), report)
+    if lower:
+        last = figure.axes[-1]
+        last.legend(loc="center left", bbox_to_anchor=(1.02, 0.5), frameon=False, fontsize="small")
     for axes in figure.axes:
         axes.spines[["top", "right"]].set_visible(False)
     return figure
