@@ -35,6 +35,9 @@ Outputs runPrograms(int lab) {
     for (const char* sample : {"M.txt", "N.txt"}) {
         std::filesystem::copy(test::repositoryRoot() / "data" / sample, scratch.path());
     }
+    for (const char* folder : {"data", "labs"}) {
+        std::filesystem::create_symlink(test::repositoryRoot() / folder, scratch.path() / folder);
+    }
     const std::regex call(R"(((?:\w+=\w+ )*\./lab\d+[^#\n]*).*)");
     Outputs outputs;
     for (const test::CodeBlock& block : test::handoutOf(lab).blocks) {
