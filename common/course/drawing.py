@@ -5,7 +5,7 @@ A unit is the side of one cell. x runs to the right and y runs down, as in a mat
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -60,6 +60,22 @@ class Card:
         """Each cell is its colour and its words."""
         for i, (fill, words) in enumerate(cells):
             self.box(x + i * width, y, width, 1, fill, words)
+
+    def grid(
+        self,
+        x: float,
+        y: float,
+        height: int,
+        width: int,
+        cell: Callable[[int, int], tuple[str, object]],
+    ) -> None:
+        """`cell` gives the colour and the words for a row and a column."""
+        for row in range(height):
+            self.row(x, y + row, [cell(row, column) for column in range(width)])
+
+    def notes(self, y: float, lines: Iterable[str]) -> None:
+        for i, line in enumerate(lines):
+            self.text(1, y + 0.8 * i, line, "left")
 
     def arrow(self, start: Point, end: Point, colour: str = INK, style: str = "-|>") -> None:
         self.axes.add_patch(
