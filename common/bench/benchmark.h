@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "bench/sizes.h"
 #include "bench/sweep.h"
 #include "runtime/comparison.h"
 
@@ -84,6 +85,7 @@ struct Benchmark {
 
     // For SIZES=: what the sides of a size are called, and the problems of one such size.
     std::vector<std::string> sideNames;
+    std::vector<SideRange> sideRanges;  // Empty if a side may be any int from 1.
     std::function<void(const std::vector<int>& sides, Problems& problems)> addSize;
 
     // For the sweep: how its sizes are drawn, and the real programs' sizes that join them.

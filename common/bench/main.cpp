@@ -26,7 +26,8 @@ void chooseSizes(Benchmark& benchmark, const std::string& sizes) {
         throw InputError("This lab's benchmark has fixed sizes. Leave out SIZES=.");
     }
     benchmark.problems.clear();
-    for (const std::vector<int>& sides : parseSizes(sizes, benchmark.sideNames)) {
+    for (const std::vector<int>& sides :
+         parseSizes(sizes, benchmark.sideNames, benchmark.sideRanges)) {
         benchmark.addSize(sides, benchmark.problems);
     }
 }

@@ -79,6 +79,15 @@ TEST_CASE("SIZES= takes a number for each side, and names what is amiss", "[benc
     }
 }
 
+TEST_CASE("SIZES= keeps to a lab's own limits", "[bench]") {
+    const auto parse = [](const char* text) {
+        return course::parseSizes(text, {"width", "radius"}, {{}, {0, 7}});
+    };
+    CHECK(parse("5x0 5x7") == std::vector<std::vector<int>>{{5, 0}, {5, 7}});
+    CHECK_THROWS_WITH(parse("5x8"), ContainsSubstring("SIZES=, radius"));
+    CHECK_THROWS_WITH(parse("5"), ContainsSubstring("as in 1024x7"));
+}
+
 TEST_CASE("A sweep's sizes follow from its seed, and are log-uniform within its limits",
           "[bench]") {
     const course::Sweep sweep = {300, {1 << 16, 1 << 16}, 0x1p30};

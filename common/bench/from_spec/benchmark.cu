@@ -135,6 +135,9 @@ Benchmark makeBenchmark() {
     benchmark.launchSymbol = "callLab";
     benchmark.curveAxis = peers.curveAxis;
     benchmark.sideNames = peers.sizeNames.empty() ? lab.sizeNames() : peers.sizeNames;
+    for (std::size_t i = 0; i < lab.sizes.size() && peers.sizeNames.empty(); ++i) {
+        benchmark.sideRanges.push_back({lab.sizes[i].least, lab.sizes[i].most});
+    }
     benchmark.addSize = [peers](const spec::Sizes& sizes, Problems& problems) {
         const Timed plain{sizes, {true, sizes.size() == 1 ? 1.0 * sizes[0] : 0}};
         for (const Timed& timed : peers.timedFor ? peers.timedFor(sizes) : std::vector{plain}) {
