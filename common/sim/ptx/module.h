@@ -37,6 +37,7 @@ struct Statement {
     bool isUnderstood = true;  // false when the operands have a form that the parser lacks
     // It is part of a prologue, or code that the compiler gave to no one line.
     bool isGlue = false;
+    bool startsRolledLoop = false;  // it follows .pragma "nounroll"
     int scope = 0;
     int location = -1;  // into Module::locations
 };

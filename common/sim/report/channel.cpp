@@ -72,6 +72,9 @@ JsonObject toJson(const Profile& launch) {
     } else if (!launch.whyNoRegisters.empty()) {
         object.text("registers_unknown", launch.whyNoRegisters);
     }
+    if (launch.prediction) {
+        object.object("prediction", launch.prediction->json());
+    }
     return addCounters(object, launch.total()).array("lines", lines).array("advice", advice);
 }
 

@@ -32,6 +32,11 @@ inline constexpr const char* kOneMoreBlock = "one-more-block";  // along each ax
 // When this is set, it is the seed by which large launches are sampled. See sample/sampler.h.
 inline constexpr const char* kSampleVariable = "LAB_SIM_SAMPLE";
 
+// Names the GPU whose times are to be predicted. See docs/maintainer/prediction.md.
+inline constexpr const char* kGpuVariable = "LAB_SIM_GPU";
+// When this is 1 in a sampled run for such a GPU, no launch is checked.
+inline constexpr const char* kUncheckedVariable = "LAB_SIM_UNCHECKED";
+
 // After this many warp instructions in all, the program exits at once, with the status below.
 inline constexpr const char* kAllowanceVariable = "LAB_SIM_ALLOWANCE";
 inline constexpr int kAllowanceSpentStatus = 75;
@@ -43,6 +48,7 @@ inline constexpr const char* kWarning = "warning";
 inline constexpr const char* kUnsupported = "unsupported";  // a warning that leaves no verdict
 inline constexpr const char* kSampled = "sampled";          // Some work has been left out,
 inline constexpr const char* kMisled = "misled";  // and the host has seen the wrong values.
+inline constexpr const char* kPrediction = "prediction";  // of the whole program
 inline constexpr const char* kLaunch = "launch";
 inline constexpr const char* kOperation = "operation";  // a launch or a copy, for the grader
 inline constexpr const char* kEnd = "end";              // A report without it was cut short.

@@ -1,5 +1,8 @@
 #include "sim/report/json.h"
 
+#include <cmath>
+#include <sstream>
+
 #include "sim/report/text.h"
 
 namespace sim {
@@ -55,6 +58,17 @@ JsonObject& JsonObject::text(std::string_view key, std::string_view value) {
 
 JsonObject& JsonObject::number(std::string_view key, std::uint64_t value) {
     return add(key, std::to_string(value));
+}
+
+JsonObject& JsonObject::real(std::string_view key, double value) {
+    std::ostringstream digits;
+    digits.imbue(std::locale::classic());  // whatever the simulated program has chosen
+    digits << value;
+    return add(key, std::isfinite(value) ? digits.str() : "null");
+}
+
+JsonObject& JsonObject::object(std::string_view key, const JsonObject& value) {
+    return add(key, value.str());
 }
 
 JsonObject& JsonObject::flag(std::string_view key, bool value) {

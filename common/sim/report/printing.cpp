@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdio>
 #include <filesystem>
 
@@ -129,6 +130,33 @@ void printAdvice(const Profile& profile) {
         show(concat(styled(placeOf(where) + ":", "1"), " ", styled("advice:", "1;36"), " speed of ",
                     profile.name(), "\n", excerpt(where), wrapped(text)));
     }
+}
+
+void printPrediction(const std::string& text) {
+    show(concat(styled("simulator:", "1"), " ", styled("predicted:", "1;32"), " the whole program\n",
+                wrapped(text)));
+}
+
+void printPrediction(const Profile& profile) {
+    if (!profile.prediction) {
+        return;
+    }
+    const Prediction& prediction = *profile.prediction;
+    const auto percent = [](double share) { return concat(std::lround(100 * share), "%"); };
+    std::string text = wrapped(concat("It cannot be predicted. ", prediction.unavailable));
+    if (prediction.unavailable.empty()) {
+        const std::string launches =
+            prediction.launches > 1 ? concat(prediction.launches, " launches take ") : "";
+        text = wrapped(concat(launches, prediction.headline(), "."));
+        text += wrapped(concat(
+            "Occupancy is ", percent(prediction.occupancy), ", capped by ",
+            prediction.occupancyLimit == "shared" ? "shared memory" : prediction.occupancyLimit,
+            ", and ", percent(prediction.achievedOccupancy), " is achieved. Hit rates are ",
+            percent(prediction.l1HitRate), " in L1 and ", percent(prediction.l2HitRate),
+            " in L2."));
+    }
+    show(concat(styled("simulator:", "1"), " ", styled("predicted:", "1;32"), " ", profile.name(),
+                " on ", prediction.gpu, prediction.isSampled ? ", from a sample" : "", "\n", text));
 }
 
 void printCounters(const Profile& profile) {

@@ -12,6 +12,9 @@ void print(const Finding& finding);
 void printNote(const std::string& text);
 void printAdvice(const Profile& profile);
 // A table, with a row for each source line.
+// The first prints nothing unless the profile has a prediction.
+void printPrediction(const Profile& profile);
+void printPrediction(const std::string& text);
 void printCounters(const Profile& profile);
 
 }  // namespace sim

@@ -83,6 +83,11 @@ Profile& Profile::operator+=(const Profile& later) {
     widensFloats = later.widensFloats;
     isLibrary = later.isLibrary;
     callLine = callLine > 0 ? callLine : later.callLine;
+    if (prediction && later.prediction) {
+        *prediction += *later.prediction;
+    } else {
+        prediction = later.prediction;
+    }
     for (const auto& [line, counters] : later.lines) {
         lines[line] += counters;
     }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sim/report/counters.h"
+#include "sim/report/prediction.h"
 #include "sim/report/source.h"
 
 namespace sim {
@@ -45,6 +46,7 @@ struct Profile {
     std::optional<Registers> registers{};
     std::string whyNoRegisters{};
     std::optional<std::uint64_t> sampledBlocks{};  // of a single launch: see Results
+    std::optional<Prediction> prediction{};        // if a GPU is named
 
     // No two of a program's kernels have the same.
     [[nodiscard]] const std::string& name() const { return instance.empty() ? kernel : instance; }

@@ -95,6 +95,13 @@ void Reporter::report(const Profile& launch) {
     }
 }
 
+void Reporter::reportPrediction(const JsonObject& program, const std::string& text) {
+    send(channel::kPrediction, program.str());
+    if (!isSummary_ && errors_ == 0) {
+        printPrediction(text);
+    }
+}
+
 void Reporter::reportUse() {
     if (!std::exchange(isUsed_, true) && !isSummary_) {
         send(channel::kUse, "{}");
@@ -118,6 +125,7 @@ void Reporter::summarize() {
         }
         // Speed can wait until it is right.
         if (errors_ == 0) {
+            printPrediction(profile);
             printAdvice(profile);
         }
     }

@@ -25,6 +25,8 @@ public:
     // A finding of one kind at one line is shown once, however many launches repeat it.
     void report(const Finding& finding);
     void report(const Profile& launch);
+    // The predicted time of the whole program, for the pipe and in words.
+    void reportPrediction(const JsonObject& program, const std::string& text);
     // The program has called the runtime. Only the first time is sent.
     void reportUse();
     // Only the first few thousand are sent.

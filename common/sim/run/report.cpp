@@ -31,6 +31,9 @@ void addRecord(Report& report, const std::string& word, const std::string& json)
         report.hasLaunched = true;
         report.launches.push_back(json);
     }
+    if (word == channel::kPrediction) {
+        report.prediction = json;
+    }
     if (word == channel::kError) {
         ++report.errors;
     }
@@ -86,6 +89,9 @@ std::string Report::json() const {
         object.flag("sampled", true);
     }
     object.array("findings", findings).array("launches", launches);
+    if (!prediction.empty()) {
+        object.add("prediction", prediction);
+    }
     return object.str();
 }
 

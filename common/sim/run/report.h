@@ -11,6 +11,7 @@ namespace sim::run {
 struct Report {
     std::vector<std::string> findings;  // JSON objects
     std::vector<std::string> launches;
+    std::string prediction;  // of the whole program, if a GPU is named
     std::size_t errors = 0;
     bool hasUnsupported = false;
     bool hasStarted = false;
