@@ -173,8 +173,11 @@ private:
         } else if (atVariable()) {
             const Variable variable = parseVariable(lexer_);
             scope.variables[variable.name] = variable;
+        } else if (lexer_.accept(".pragma")) {
+            isInRolledLoop_ = lexer_.peek().text.find("nounroll") != std::string_view::npos;
+            lexer_.skipPast(";");
         } else {
-            lexer_.skipPast(";");  // .pragma, .callprototype, .calltargets
+            lexer_.skipPast(";");  // .callprototype, .calltargets
         }
     }
 
@@ -202,6 +205,7 @@ private:
         statement.scope = scope;
         statement.location = location_;
         statement.isGlue = isGlue_;
+        statement.startsRolledLoop = std::exchange(isInRolledLoop_, false);
         function.statements.push_back(std::move(statement));
     }
 
@@ -258,6 +262,7 @@ private:
     std::map<Position, int> latest_;
     int location_ = -1;
     bool isGlue_ = false;
+    bool isInRolledLoop_ = false;
 };
 
 }  // namespace

@@ -1,0 +1,110 @@
+// A branch stops the compiler from starting later loads early, so it matters which ones ptxas
+// removes: those round a few instructions, and three in four of a simple counted loop's.
+#include <algorithm>
+
+#include "sim/timing/code/passes.h"
+
+namespace sim::timing {
+namespace {
+
+// In issue slots.
+constexpr float kLongestPredicatedArm = 8;
+constexpr float kLongestUnrolledLoop = 48;
+constexpr std::uint8_t kUnrolling = 4;
+
+bool isConditional(const Instruction& instruction) {
+    return instruction.role == Role::kBranch && instruction.guard != kNoRow;
+}
+
+// Whether the ops from `begin` up to `end` are few, and have no real branch, barrier or wait.
+bool isShortAndStraight(const Lowering& lowering, std::uint32_t begin, std::uint32_t end,
+                        float longest) {
+    float slots = 0;
+    for (std::uint32_t pc = begin; pc < end && slots <= longest; ++pc) {
+        const Op& op = lowering.ops[pc];
+        if (op.kind == Op::kBranch || op.kind >= Op::kBarrier || op.isPoll) {
+            return false;
+        }
+        slots += op.cost.issue;
+    }
+    return slots <= longest;
+}
+
+// Whether the instruction is like `add %r1, %r1, 4`.
+bool isConstantStep(const Instruction& instruction) {
+    const std::string& counter = operandOf(instruction, 0).name;
+    return verbOf(instruction) == "add" && instruction.modifiers.type.isInteger() &&
+           counter == operandOf(instruction, 1).name && operandOf(instruction, 2).name.empty();
+}
+
+// Whether the comparison is like i < n, where i moves by a constant and n stays as it is.
+bool isCounted(const Lowering& lowering, const Instruction& comparison, std::uint32_t begin) {
+    if (verbOf(comparison) != "setp" || hasModifier(comparison, "ne") ||
+        hasModifier(comparison, "eq") || !comparison.modifiers.sourceType.isSigned()) {
+        return false;
+    }
+    const Value counter = lowering.values.of(operandOf(comparison, 1));
+    const Value bound = lowering.values.of(operandOf(comparison, 2));
+    return counter.definitions > 0 && isConstantStep(lowering.function.code[counter.definedAt]) &&
+           (bound.definitions == 0 || bound.definedAt < begin);
+}
+
+void spread(Cost& cost) {
+    cost.issue /= kUnrolling;
+    cost.latency /= kUnrolling;
+    for (float& cycles : cost.pipes) {
+        cycles /= kUnrolling;
+    }
+}
+
+}  // namespace
+
+// It goes backwards, so that an inner branch is settled before the one round it.
+void predicateBranches(Lowering& lowering) {
+    const std::vector<Instruction>& code = lowering.function.code;
+    for (auto pc = static_cast<std::uint32_t>(code.size()); pc-- > 0;) {
+        if (!isConditional(code[pc]) || code[pc].targets[0].pc <= pc) {
+            continue;
+        }
+        // In an if with an else, the first arm ends with a jump over the second.
+        const std::uint32_t middle = code[pc].targets[0].pc;
+        const Instruction& last = code[middle - 1];
+        const bool hasElse = last.role == Role::kBranch && last.guard == kNoRow;
+        const std::uint32_t end = hasElse ? last.targets[0].pc : middle;
+        Op& branch = lowering.ops[pc];
+        if (end >= middle && isShortAndStraight(lowering, pc + 1, middle, kLongestPredicatedArm) &&
+            isShortAndStraight(lowering, middle, end, kLongestPredicatedArm)) {
+            branch.kind = Op::kPredication;
+            branch.cost = {};
+            std::for_each(lowering.ops.begin() + pc + 1, lowering.ops.begin() + end,
+                          [](Op& op) { op.isPredicated = true; });
+        } else if (code[middle].role != Role::kReturn &&
+                   !lowering.values.of(*code[pc].statement->guard).isUniform) {
+            branch.cost.issue += 2;  // BSSY and BSYNC, which bring the lanes together again
+        }
+    }
+}
+
+void unrollLoops(Lowering& lowering) {
+    const std::vector<Instruction>& code = lowering.function.code;
+    for (std::uint32_t pc = 0; pc < code.size(); ++pc) {
+        if (!isConditional(code[pc]) || code[pc].targets[0].pc > pc) {
+            continue;
+        }
+        const std::uint32_t begin = code[pc].targets[0].pc;
+        const Instruction* comparison = lowering.values.producerOf(*code[pc].statement->guard);
+        if (comparison == nullptr || code[begin].statement->startsRolledLoop ||
+            !isCounted(lowering, *comparison, begin) ||
+            !isShortAndStraight(lowering, begin, pc, kLongestUnrolledLoop)) {
+            continue;
+        }
+        lowering.ops[pc].unrolling = kUnrolling;
+        for (std::uint32_t inside = begin; inside <= pc; ++inside) {
+            if (inside == pc || &code[inside] == comparison || isConstantStep(code[inside])) {
+                spread(lowering.ops[inside].cost);
+            }
+        }
+    }
+}
+
+}  // namespace sim::timing

@@ -1,0 +1,118 @@
+#include "sim/timing/code/code.h"
+
+#include <algorithm>
+
+#include "sim/exec/tile.h"
+#include "sim/timing/code/passes.h"
+
+namespace sim::timing {
+namespace {
+
+std::vector<std::uint32_t> numberStretches(const Function& function) {
+    std::vector<std::uint32_t> numbers(function.code.size() + 1);
+    for (std::size_t pc = 0; pc < function.code.size(); ++pc) {
+        for (const Edge& target : function.code[pc].targets) {
+            numbers[target.pc] = numbers[pc + 1] = 1;
+        }
+    }
+    for (std::size_t pc = 1; pc < numbers.size(); ++pc) {
+        numbers[pc] += numbers[pc - 1];
+    }
+    return numbers;
+}
+
+// A load passes the stores before it if they all have its own base register, as then their offsets
+// tell them apart.
+void findLoadsThatPassStores(Lowering& lowering) {
+    std::map<Space, std::string> bases;  // of the stores so far; empty if they have several
+    for (std::size_t pc = 0; pc < lowering.ops.size(); ++pc) {
+        const Instruction& instruction = lowering.function.code[pc];
+        Op& op = lowering.ops[pc];
+        if (pc > 0 && lowering.stretches[pc] != lowering.stretches[pc - 1]) {
+            bases.clear();
+        }
+        const std::string& base = addressOf(instruction).name;
+        if (op.kind == Op::kStore) {
+            std::string& known = bases.try_emplace(instruction.space, base).first->second;
+            known = known == base ? base : "";
+        } else if (op.kind == Op::kLoad && bases.count(instruction.space) != 0) {
+            op.passesStores = op.passesStores || bases[instruction.space] == base;
+        }
+    }
+}
+
+void listRegisters(const Instruction& instruction, Op& op, Code& code) {
+    std::vector<RowIndex> inputs(instruction.inputs.begin(),
+                                 instruction.inputs.begin() + instruction.inputCount);
+    std::vector<RowIndex> outputs(instruction.outputs.begin(),
+                                  instruction.outputs.begin() + instruction.outputCount);
+    if (instruction.guard != kNoRow) {
+        inputs.push_back(instruction.guard);
+    }
+    if (instruction.tile) {
+        instruction.tile->forEachRow(
+            [&](RowIndex row, bool isWrite) { (isWrite ? outputs : inputs).push_back(row); });
+    }
+    op.firstRegister = static_cast<std::uint32_t>(code.registers.size());
+    op.inputCount = static_cast<std::uint16_t>(inputs.size());
+    op.outputCount = static_cast<std::uint16_t>(outputs.size());
+    inputs.insert(inputs.end(), outputs.begin(), outputs.end());
+    for (const RowIndex row : inputs) {
+        code.registers.push_back(code.registerCount + row);
+    }
+}
+
+// ptxas says how many spill instructions there are, and not where. They are spread evenly.
+void spreadSpills(std::vector<Op>& ops, std::uint32_t bytes, std::uint8_t Op::* count) {
+    double slots = 0;
+    for (const Op& op : ops) {
+        slots += op.cost.issue;
+    }
+    double due = 0.5;
+    for (Op& op : ops) {
+        due += op.cost.issue / slots * bytes / sizeof(std::uint32_t);
+        op.*count = static_cast<std::uint8_t>(std::min(due, 255.0));
+        due -= op.*count;
+    }
+}
+
+}  // namespace
+
+Code lower(const Program& program, const ptx::Resources& resources, const Gpu& gpu) {
+    Code code;
+    code.floatCost = costOf({1}, gpu);
+    code.stackWords = resources.stackBytes / sizeof(std::uint32_t);
+    for (const Function& function : program.functions) {
+        const Values values(program, function);
+        Lowering lowering{function, values, gpu, {}, numberStretches(function)};
+        for (const Instruction& instruction : function.code) {
+            Op& op = lowering.ops.emplace_back(describe(instruction, values, gpu));
+            // With no stack, ptxas has kept the local arrays in registers after all.
+            if (instruction.space == Space::kLocal && resources.stackBytes == 0) {
+                op.kind = Op::kArithmetic;
+            }
+        }
+        foldInstructions(lowering);
+        vectoriseSharedAccesses(lowering);
+        findLoadsThatPassStores(lowering);
+        predicateBranches(lowering);
+        unrollLoops(lowering);
+
+        code.firstOps[&function] = static_cast<std::uint32_t>(code.ops.size());
+        for (std::size_t pc = 0; pc < function.code.size(); ++pc) {
+            Op& op = lowering.ops[pc];
+            listRegisters(function.code[pc], op, code);
+            if (op.mayReachMemory()) {
+                op.slot = static_cast<std::uint32_t>(code.opOfSlot.size());
+                code.opOfSlot.push_back(static_cast<std::uint32_t>(code.ops.size()));
+            }
+            code.ops.push_back(op);
+        }
+        code.registerCount += function.rowCount;
+    }
+    spreadSpills(code.ops, resources.spillLoadBytes, &Op::spillLoads);
+    spreadSpills(code.ops, resources.spillStoreBytes, &Op::spillStores);
+    return code;
+}
+
+}  // namespace sim::timing

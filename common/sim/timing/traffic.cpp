@@ -1,0 +1,256 @@
+#include "sim/timing/traffic.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "sim/timing/footprint.h"
+
+namespace sim::timing {
+namespace {
+
+constexpr std::uint32_t kInherited = ~0U;
+constexpr std::size_t kSetsForEachFollowed = 16;
+constexpr double kMostLinesInAllSets = 200'000;
+constexpr double kMostLines = 3'000'000;
+
+// DRAM gives two neighbouring sectors at a time.
+unsigned withPartners(unsigned sectors) {
+    return sectors | (sectors & 0b0101U) << 1 | (sectors & 0b1010U) >> 1;
+}
+
+double bytesIn(unsigned sectors) {
+    return static_cast<double>(countLanes(sectors) * kSectorBytes);
+}
+
+}  // namespace
+
+void Demand::add(const Demand& other, double times) {
+    freshLines += times * other.freshLines;
+    misses += times * other.misses;
+    readBytes += times * other.readBytes;
+    writtenBytes += times * other.writtenBytes;
+    cost += times * other.cost;
+}
+
+Demand Traffic::total() const {
+    Demand sum;
+    sum.cost = inheritedCost;
+    for (const Demand& demand : bySlot) {
+        sum.add(demand, 1);
+    }
+    return sum;
+}
+
+// One launch's way through the cache. It counts a cold start and a warm one together: the two differ
+// only in whether what earlier launches left is there.
+class L2::Pass {
+public:
+    Pass(L2& l2, std::size_t slots, double lines)
+        : l2_(l2), weight_(lines > kMostLinesInAllSets ? kSetsForEachFollowed : 1) {
+        if (!l2.cache_) {
+            l2.cache_.emplace(l2.gpu_.l2Bytes * l2.gpu_.l2UsableShare);
+        }
+        ++l2.launch_;
+        if (lines * kLineBytes > l2.gpu_.l2Bytes) {
+            l2.firstLiveInSkippedSets_ = l2.launch_;
+        }
+        counts.cold.bySlot.resize(slots);
+        counts.warm.bySlot.resize(slots);
+    }
+
+    void touch(std::uint64_t line, std::uint32_t words, std::uint32_t slot, Op::Kind kind) {
+        const std::size_t set = oneOf(l2_.cache_->sets(), scrambled(line));
+        const bool isFollowed = set % kSetsForEachFollowed == 0;
+        if (words == 0 || (weight_ > 1 && !isFollowed)) {
+            return;
+        }
+        const std::uint32_t firstLive =
+            std::max(l2_.firstLiveLaunch_, isFollowed ? 0 : l2_.firstLiveInSkippedSets_);
+        State& state = l2_.cache_->find(set, line, [&](const State& evicted) {
+            if (evicted.dirtyWords != 0 && evicted.launch >= firstLive) {
+                writeBack(evicted);
+            }
+        });
+        if (state.launch != l2_.launch_) {
+            state = state.launch < firstLive
+                        ? State{l2_.launch_}
+                        : State{l2_.launch_, state.dirtyWords, kInherited, state.sectors};
+        }
+        if (kind != Op::kStore) {
+            const unsigned wanted = sectorsAmong(words) & ~fullSectorsAmong(state.dirtyWords);
+            fetch(wanted, state.sectors, counts.warm.bySlot[slot]);
+            fetch(state.writer == kInherited ? sectorsAmong(words) : wanted, state.ownSectors,
+                  counts.cold.bySlot[slot]);
+        }
+        if (kind == Op::kStore || kind == Op::kAtomic) {
+            state.dirtyWords |= words;
+            state.writer = slot;
+        }
+    }
+
+    // Runs that block's touches from `begin` to `end`.
+    void touch(const Population& population, std::uint64_t from, std::uint64_t to,
+               const Touch* begin, const Touch* end) {
+        std::uint32_t slot = kInherited;
+        std::uint64_t shift = 0;
+        for (const Touch* each = begin; each != end; ++each) {
+            if (each->slot != slot) {
+                slot = each->slot;
+                shift = population.shift(slot, from, to);
+            }
+            const std::uint64_t line = population.moved(slot, each->line, shift / kLineWords);
+            const std::uint64_t words = std::uint64_t{each->words} << shift % kLineWords;
+            touch(line, static_cast<std::uint32_t>(words), slot, each->kind);
+            if (words >> kLineWords != 0) {
+                touch(line + 1, static_cast<std::uint32_t>(words >> kLineWords), slot, each->kind);
+            }
+            ++counts.cold.bySlot[slot].freshLines;
+            ++counts.warm.bySlot[slot].freshLines;
+        }
+    }
+
+    Outcome counts;
+
+private:
+    [[nodiscard]] double readCost(unsigned sectors) const {
+        return sectors == 0 ? 0 : std::max(bytesIn(sectors), l2_.gpu_.dramLoneReadBytes);
+    }
+
+    void fetch(unsigned wanted, std::uint8_t& present, Demand& demand) const {
+        if ((wanted & ~present) != 0) {
+            const unsigned after = present | withPartners(wanted);
+            demand.add({0, 1, bytesIn(after & ~present), 0, readCost(after) - readCost(present)},
+                       weight_);
+            present = static_cast<std::uint8_t>(after);
+        }
+    }
+
+    // A sector that is written only in part must first be read, for the rest of its bytes.
+    void writeBack(const State& state) {
+        const unsigned dirty = sectorsAmong(state.dirtyWords);
+        const auto demandWith = [&](unsigned present) {
+            const unsigned filled = withPartners(dirty & ~fullSectorsAmong(state.dirtyWords) & ~present);
+            return Demand{0, 0, bytesIn(filled), bytesIn(dirty),
+                          readCost(filled) + std::max(bytesIn(dirty), l2_.gpu_.dramLoneWriteBytes)};
+        };
+        if (state.launch != l2_.launch_ || state.writer == kInherited) {
+            counts.warm.inheritedCost += weight_ * demandWith(state.sectors).cost;
+            return;
+        }
+        counts.cold.bySlot[state.writer].add(demandWith(state.ownSectors), weight_);
+        counts.warm.bySlot[state.writer].add(demandWith(state.sectors), weight_);
+    }
+
+    L2& l2_;
+    double weight_;
+};
+
+namespace {
+
+// Adds what has happened since `earlier`, so many times over.
+void extrapolate(Traffic& traffic, const Traffic& earlier, double times) {
+    for (std::size_t slot = 0; slot < traffic.bySlot.size(); ++slot) {
+        Demand lately = traffic.bySlot[slot];
+        lately.add(earlier.bySlot[slot], -1);
+        traffic.bySlot[slot].add(lately, times);
+    }
+}
+
+// Addresses that come from guessed values say nothing of where the data goes. The likeliest case is
+// a sort or a partition, whose neighbouring blocks complete each other's lines.
+void streamGuessedStores(const Population& population, const Footprints& footprints,
+                         Traffic& traffic) {
+    std::unordered_map<std::uint32_t, Demand> recorded;
+    for (const BlockTrace* block : population.typical()) {
+        for (const Touch& touch : footprints.at(block)) {
+            if (touch.kind == Op::kStore && population.motion(touch.slot).kind == Motion::kScattered) {
+                const auto bytes = static_cast<double>(countLanes(touch.words) * kWordBytes);
+                recorded[touch.slot].add({1, 0, 0, bytes, bytes}, 1);
+            }
+        }
+    }
+    for (const auto& [slot, demand] : recorded) {
+        const double times = traffic.bySlot[slot].freshLines / demand.freshLines;
+        traffic.bySlot[slot] = {};
+        traffic.bySlot[slot].add(demand, times);
+    }
+}
+
+}  // namespace
+
+L2::Outcome L2::run(const Subject& subject, const Population& population) {
+    constexpr std::size_t kLinesATurn = 32;
+    constexpr std::size_t kMostTurns = 512;
+    const Footprints footprints = footprintsOf(subject, population);
+    // The one block that took all the work did it in the order in which the whole GPU would.
+    const std::uint64_t blocks = population.sharesWork() ? 1 : population.blocks();
+    double meanLines = 0;
+    double meanWork = 0;
+    for (const BlockTrace* block : population.typical()) {
+        meanLines += static_cast<double>(footprints.at(block).size());
+        meanWork += block->recordedWork;
+    }
+    const auto typical = static_cast<double>(population.typical().size());
+    meanLines /= typical;
+    meanWork /= typical;
+    const std::size_t turns =
+        std::clamp<std::size_t>(static_cast<std::size_t>(meanLines) / kLinesATurn, 1, kMostTurns);
+
+    const double budget = subject.isFamiliar ? kMostLines / 3 : kMostLines;
+    Pass pass(*this, subject.code.opOfSlot.size(), meanLines * static_cast<double>(blocks));
+    std::optional<Outcome> halfway;
+    double lines = 0;
+    double work = 0;
+    double workAtHalfway = 0;
+    std::vector<std::pair<const BlockTrace*, const std::vector<Touch>*>> wave;
+    for (std::uint64_t first = 0; first < blocks && lines < budget; first += wave.size()) {
+        wave.resize(std::min(population.residentBlocks(), blocks - first));
+        for (std::size_t i = 0; i < wave.size(); ++i) {
+            const BlockTrace* block = &population.standIn(first + i);
+            wave[i] = {block, &footprints.at(block)};
+        }
+        for (std::size_t turn = 0; turn < turns && lines < budget; ++turn) {
+            if (!halfway && 2 * lines >= budget) {
+                halfway = pass.counts;
+                workAtHalfway = work;
+            }
+            for (std::size_t i = 0; i < wave.size(); ++i) {
+                const auto [block, touches] = wave[i];
+                const Touch* begin = touches->data() + touches->size() * turn / turns;
+                const Touch* end = touches->data() + touches->size() * (turn + 1) / turns;
+                pass.touch(population, block->index,
+                           population.sharesWork() ? block->index : first + i, begin, end);
+                lines += static_cast<double>(end - begin) + 1;
+                work += block->recordedWork / static_cast<double>(turns);
+            }
+        }
+    }
+
+    Outcome outcome = pass.counts;
+    if (population.work() > work + meanWork && work > workAtHalfway) {
+        const Outcome earlier = halfway ? *halfway : Pass(*this, outcome.cold.bySlot.size(), 0).counts;
+        const double times = (population.work() - work) / (work - workAtHalfway);
+        extrapolate(outcome.cold, earlier.cold, times);
+        extrapolate(outcome.warm, earlier.warm, times);
+        // What it really leaves in the cache is from its end, which was not followed.
+        if (lines >= budget && outcome.cold.total().cost > gpu_.l2Bytes) {
+            clear();
+        }
+    }
+    if (subject.readsGuesses) {
+        streamGuessedStores(population, footprints, outcome.cold);
+        streamGuessedStores(population, footprints, outcome.warm);
+    }
+    return outcome;
+}
+
+void L2::noteWritten(const Buffer& buffer) {
+    const std::uint64_t lines =
+        std::min(buffer.lines, static_cast<std::uint64_t>(gpu_.l2Bytes) / kLineBytes);
+    Pass pass(*this, 1, static_cast<double>(buffer.lines));
+    for (std::uint64_t line = buffer.lines - lines; line < buffer.lines; ++line) {
+        pass.touch(buffer.firstLine + line, ~0U, 0, Op::kStore);
+    }
+}
+
+}  // namespace sim::timing
