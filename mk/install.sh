@@ -28,6 +28,7 @@ trap 'rm -rf "$draft"' EXIT
 new=$draft/new
 mkdir "$new"
 cp -R "$built/simrun" "$built/driver" "$new"
+cp -RL "$built/gpus" "$new"
 for library in "$built"/*.so "$built"/*.so.*[0-9]; do
     cp -P "$library" "$new"
 done

@@ -15,7 +15,8 @@ cuda_NEEDS := $(SIM_LIB)
 
 sim_bundles = $(call bundles,$(addprefix common/sim/,$1))
 # The families of instructions share private names, so they are compiled one by one.
-SIM_CORE_OBJECTS := $(call sim_bundles,checks checks/races exec exec/link exec/tensor ptx report sample source) \
+SIM_CORE_OBJECTS := $(call sim_bundles,checks checks/races exec exec/link exec/tensor ptx report sample source \
+    timing timing/code timing/gpu timing/record) \
     $(call objects,$(wildcard common/sim/exec/ops/*.cpp))
 SIM_CUDART_FOLDERS := $(patsubst common/sim/%/,%,$(sort $(dir $(wildcard common/sim/cudart/*/*.cpp))))
 SIM_OBJECTS := $(call sim_bundles,cudart $(SIM_CUDART_FOLDERS) trace) $(SIM_CORE_OBJECTS) $(SIM_DIR)/missing.o \
@@ -47,13 +48,17 @@ $(call step,link,$@)$(CXX) -shared $^ -Wl,-soname,$(SIM_NAME),--version-script,$
     -ldl -pthread -o $@
 endef
 
-$(SIM_LIB): $(SIM_OBJECTS)
+$(SIM_LIB): $(SIM_OBJECTS) | $(SIM_DIR)/gpus
 	$(link_simulator)
+
+# The timing model looks for its files beside the library.
+$(SIM_DIR)/gpus:
+	@mkdir -p $(@D) && ln -sfnr data/gpus $@
 
 # common/sim/run/installation.h says what each is for.
 SIM_RUN_PARTS := $(addprefix $(SIM_DIR)/,build-hook.so driver/libcuda.so.1 toolchain/made)
 
-$(SIM_RUN): $(call sim_bundles,run report) | $(SIM_LIB) $(SIM_RUN_PARTS)
+$(SIM_RUN): $(call sim_bundles,run report timing/gpu) | $(SIM_LIB) $(SIM_RUN_PARTS)
 	$(call step,link,$@)$(CXX) $^ -ldl -pthread -o $@
 
 # These two enter programs that are not ours, so they bring no library but C's.

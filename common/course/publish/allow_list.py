@@ -34,6 +34,7 @@ SHARED = [
     "common/course/student/*.py",
     "common/course/student/hints.md",
     "data/bench/*.json",
+    "data/gpus/*.ini",
     "docs/student/benchmarks.md",
     "docs/student/debugger.md",
     "docs/student/block_sum.cu",

@@ -76,19 +76,9 @@ public:
         if (waits_) {
             waits_->afterAccess(step);
         }
-        // Nsight Compute counts the load of a cp.async, but not its store. Bulk copies and wgmma
-        // reach shared memory without load and store instructions too.
-        const Role role = step.instruction.role;
-        if (space == Space::kShared &&
-            (role == Role::kAsyncCopy ||
-             (role == Role::kTile && step.instruction.tile->isAsync()))) {
-            return;
-        }
-        path_.onRequest(step.warp, size, lanes);
         Counters& counters = countersAt(step.warp.site(step.instruction));
-        countRequest(space, kind, size, lanes, addresses, counters);
-        if (role == Role::kTile) {
-            noteTiles(space, kind, counters);
+        if (countRequestOf(step, space, kind, size, lanes, addresses, counters)) {
+            path_.onRequest(step.warp, size, lanes);
         }
     }
 

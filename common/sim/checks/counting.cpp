@@ -12,6 +12,8 @@
 
 #include <algorithm>
 
+#include "sim/exec/tile.h"
+
 namespace sim {
 namespace {
 
@@ -199,6 +201,22 @@ void countRequest(Space space, Access::Kind kind, std::uint32_t size, LaneMask l
         countShared(kind, size, lanes, addresses,
                     isLoad ? counters.sharedLoads : counters.sharedStores);
     }
+}
+
+// Nsight Compute counts the load of a cp.async, but not its store. Bulk copies and wgmma reach shared
+// memory without load and store instructions too.
+bool countRequestOf(const Step& step, Space space, Access::Kind kind, std::uint32_t size,
+                    LaneMask lanes, const Row& addresses, Counters& counters) {
+    const Role role = step.instruction.role;
+    if (space == Space::kShared &&
+        (role == Role::kAsyncCopy || (role == Role::kTile && step.instruction.tile->isAsync()))) {
+        return false;
+    }
+    countRequest(space, kind, size, lanes, addresses, counters);
+    if (role == Role::kTile) {
+        noteTiles(space, kind, counters);
+    }
+    return true;
 }
 
 }  // namespace sim

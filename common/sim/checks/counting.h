@@ -30,6 +30,10 @@ inline void countInstruction(const Step& step, LaneMask active, Counters& counte
 void countRequest(Space space, Access::Kind kind, std::uint32_t size, LaneMask lanes,
                   const Row& addresses, Counters& counters);
 
+// The same for a request of that instruction, if Nsight Compute counts it. Returns whether it does.
+bool countRequestOf(const Step& step, Space space, Access::Kind kind, std::uint32_t size,
+                    LaneMask lanes, const Row& addresses, Counters& counters);
+
 // Marks a line's traffic as a tensor instruction's, which needs other advice.
 inline void noteTiles(Space space, Access::Kind kind, Counters& counters) {
     const bool isLoad = kind == Access::kRead;

@@ -1,6 +1,7 @@
 #include "sim/cudart/capability.h"
 
 #include "sim/cudart/api.h"
+#include "sim/cudart/predicting.h"
 #include "sim/exec/device.h"
 #include "sim/ptx/fat_binary.h"
 #include "sim/report/environment.h"
@@ -14,9 +15,12 @@ constexpr Capability kAmpere{device::kCapability, device::kSharedBytesOptIn,
 constexpr Capability kHopper{90, device::kSharedBytesOfAnyGpu,
                              device::kSharedBytesOfAnyGpu + device::kReservedSharedBytes};
 
+// Code that has a choice runs as 8.0, unless times are to be predicted for a newer GPU.
 bool needsHopper(const Module& module) {
+    const bool prefersHopper = predictedGpu() && predictedGpu()->capability >= kHopper.number;
     try {
-        for (const ptx::Embedded& file : ptx::embeddedPtx(module.fatBinary, kAmpere.number)) {
+        for (const ptx::Embedded& file :
+             ptx::embeddedPtx(module.fatBinary, (prefersHopper ? kHopper : kAmpere).number)) {
             if (file.capability >= kHopper.number) {
                 return true;
             }

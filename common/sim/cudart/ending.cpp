@@ -5,6 +5,7 @@
 
 #include "sim/checks/wording.h"
 #include "sim/cudart/api.h"
+#include "sim/cudart/predicting.h"
 #include "sim/report/text.h"
 
 namespace sim {
@@ -75,6 +76,7 @@ void Runtime::finish() {
         suggestMoreDevices(*this);
     }
     reporter.summarize();
+    reportProgramPrediction(*this);
 }
 
 }  // namespace sim

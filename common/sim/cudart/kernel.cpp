@@ -51,15 +51,8 @@ std::vector<std::filesystem::path> logFolders() {
 const ptx::Resources* resourcesOf(const Symbol& symbol) {
     std::optional<ptx::Assembly>& assembly = symbol.module->assembly;
     if (!assembly) {
-        assembly.emplace();
-        for (const auto& file : ptx::embeddedPtx(symbol.module->fatBinary, capability().number)) {
-            ptx::Assembly part = ptx::assemble(file, capability().number,
-                                               ptx::findPtxas(TOOLKIT_CUDART), logFolders());
-            if (part.kernels.empty() || assembly->failure.empty()) {
-                assembly->failure = part.failure;
-            }
-            assembly->kernels.merge(part.kernels);
-        }
+        assembly = assembleFiles(ptx::embeddedPtx(symbol.module->fatBinary, capability().number),
+                                 capability().number);
     }
     const auto found = assembly->kernels.find(symbol.name);
     return found == assembly->kernels.end() ? nullptr : &found->second;
@@ -87,6 +80,19 @@ std::string instanceOf(const Runtime& runtime, const Symbol& symbol) {
 }
 
 }  // namespace
+
+ptx::Assembly assembleFiles(const std::vector<ptx::Embedded>& files, unsigned capability) {
+    ptx::Assembly all;
+    for (const ptx::Embedded& file : files) {
+        ptx::Assembly part =
+            ptx::assemble(file, capability, ptx::findPtxas(TOOLKIT_CUDART), logFolders());
+        if (part.kernels.empty() || all.failure.empty()) {
+            all.failure = part.failure;
+        }
+        all.kernels.merge(part.kernels);
+    }
+    return all;
+}
 
 Kernel::Kernel(Runtime& runtime, const void* standIn)
     : symbol(symbolOf(runtime, standIn)),

@@ -5,6 +5,9 @@
 
 namespace sim {
 
+// What ptxas makes of the files of one module, for a device of that capability.
+ptx::Assembly assembleFiles(const std::vector<ptx::Embedded>& files, unsigned capability);
+
 struct Kernel {
     // Takes the address of the kernel's stand-in on the host.
     Kernel(Runtime& runtime, const void* standIn);

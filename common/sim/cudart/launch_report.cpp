@@ -45,7 +45,7 @@ bool convertsReals(const Program& program, unsigned fromBits, unsigned toBits) {
 }  // namespace
 
 void reportLaunch(Runtime& runtime, const Kernel& kernel, const Launch& launch, const CallStack& at,
-                  Results& results, LaunchLog& log) {
+                  Results& results, LaunchLog& log, std::optional<Prediction> prediction) {
     const Program& program = *launch.program;
     const std::size_t findingsBefore = runtime.reporter.findings();
     const bool followsError = runtime.reporter.errors() > 0;
@@ -84,6 +84,7 @@ void reportLaunch(Runtime& runtime, const Kernel& kernel, const Launch& launch, 
     }
     profile.widensFloats = profile.total().doubleInstructions > 0 &&
                            convertsReals(program, 32, 64) && convertsReals(program, 64, 32);
+    profile.prediction = std::move(prediction);
     profile.effort = results.effort;
     profile.sampledBlocks = results.sampledBlocks;
     profile.threads = results.sampledBlocks.value_or(launch.grid.count()) * launch.block.count();

@@ -18,9 +18,9 @@
 #include "sim/cudart/launch_report.h"
 #include "sim/cudart/nested/family.h"
 #include "sim/cudart/occupancy.h"
+#include "sim/cudart/predicting.h"
 #include "sim/cudart/progress.h"
 #include "sim/cudart/sampling.h"
-#include "sim/exec/device.h"
 #include "sim/report/channel.h"
 #include "sim/report/text.h"
 #include "sim/trace/recorder.h"
@@ -65,6 +65,7 @@ Launch prepare(Runtime& runtime, const Program& program, const Configuration& co
     }
     launch.memory = &runtime.memory;
     launch.reachableDevices = runtime.presentDevice().peers | 1U << thisThread().device;
+    launch.multiprocessors = multiprocessorsInUse();
     launch.textures = &runtime.textures;
     launch.heapBytes = runtime.limit(cudaLimitMallocHeapSize);
     launch.stackBytes = runtime.limit(cudaLimitStackSize);
@@ -114,7 +115,7 @@ private:
 // What grid.sync() counts in: a size, and the counter.
 Allocation& makeGridBarrier(Runtime& runtime, const Kernel& kernel, const Launch& launch) {
     const std::uint64_t room =
-        std::uint64_t{device::kMultiprocessors} *
+        std::uint64_t{launch.multiprocessors} *
         blocksPerMultiprocessor(kernel, launch.block.count(), launch.dynamicSharedBytes);
     if (launch.grid.count() > room) {
         complain(Kind::kUnsupported, Severity::kWarning,
@@ -136,14 +137,16 @@ Allocation& makeGridBarrier(Runtime& runtime, const Kernel& kernel, const Launch
 void execute(Runtime& runtime, const Kernel& kernel, Launch& launch, const Operation& operation,
              Allocation* barrier) {
     runtime.flushPrinted();
-    SampledLaunch sampled(runtime, launch, operation);
+    PredictedLaunch predicted(runtime, kernel, launch);
+    SampledLaunch sampled(runtime, launch, operation, predicted.isKnown());
     // Opening and closing a large managed buffer takes far longer than a launch that is skipped.
     if (!sampled.isSkipped()) {
         runtime.hostGuard.open();
     }
     LaunchLog log(launch);
-    const Checks::Wrap record = [&log](Block& block, std::unique_ptr<Observer> checks) {
-        return makeRecorder(block, std::move(checks), log);
+    const Checks::Wrap record = [&](Block& block, std::unique_ptr<Observer> checks) {
+        checks = predicted.record(block, std::move(checks));
+        return runtime.trace.isOn() ? makeRecorder(block, std::move(checks), log) : std::move(checks);
     };
     Results results;
     {
@@ -157,13 +160,14 @@ void execute(Runtime& runtime, const Kernel& kernel, Launch& launch, const Opera
                 progress.show(done);
             }
         };
-        results = runtime.checks.run(launch, operation, runtime.trace.isOn() ? record : nullptr);
+        results = sampled.run(record);
     }
     sampled.conclude(results);
     if (barrier != nullptr) {
         runtime.free(*barrier);
     }
-    reportLaunch(runtime, kernel, launch, operation.issuedAt, results, log);
+    reportLaunch(runtime, kernel, launch, operation.issuedAt, results, log,
+                 predicted.conclude(operation, results, sampled));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "sim/checks/wording.h"
 #include "sim/cudart/graphs/actions.h"
 #include "sim/cudart/graphs/capture.h"
+#include "sim/cudart/predicting.h"
 #include "sim/cudart/sampling.h"
 #include "sim/cudart/transfer.h"
 #include "sim/report/text.h"
@@ -149,6 +150,7 @@ cudaError_t labSimEnqueue(const char* call, cudaStream_t stream, bool hostWaits,
             }
             noteSampledRoutine(runtime, run.read, run.written, hostWaits);
         };
+        noteLibraryWork(runtime.presentCall);
         runtime.queue.submit({runtime.presentCall, runtime.callSite()}, in, work);
     };
     return api(call, [&](Runtime& runtime) {

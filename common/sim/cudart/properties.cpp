@@ -1,11 +1,13 @@
 // What a device says of itself.
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdio>
 #include <cstring>
 
 #include "sim/cudart/api.h"
 #include "sim/cudart/capability.h"
+#include "sim/cudart/predicting.h"
 #include "sim/exec/device.h"
 #include "sim/report/text.h"
 
@@ -147,7 +149,18 @@ constexpr TextureLimit kTextureLimits[] = {
 
 // Any other attribute is 0: a feature that the device lacks.
 int valueOf(cudaDeviceAttr attribute) {
+    // A program may choose its grid or its kernel by these, so they are the predicted GPU's.
+    if (const timing::Gpu* gpu = predictedGpu()) {
+        if (attribute == cudaDevAttrL2CacheSize) {
+            return static_cast<int>(gpu->l2Bytes);
+        }
+        if (attribute == cudaDevAttrSingleToDoublePrecisionPerfRatio) {
+            return static_cast<int>(std::lround(gpu->fp32Lanes / gpu->fp64Lanes));
+        }
+    }
     switch (attribute) {
+        case cudaDevAttrMultiProcessorCount:
+            return static_cast<int>(announceMultiprocessors());
         case cudaDevAttrComputeCapabilityMajor:
             return static_cast<int>(capability().number / 10);
         case cudaDevAttrMaxSharedMemoryPerBlockOptin:

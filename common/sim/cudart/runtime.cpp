@@ -6,6 +6,7 @@
 #include "sim/cudart/capability.h"
 #include "sim/cudart/devices.h"
 #include "sim/cudart/graphs/capture.h"
+#include "sim/cudart/predicting.h"
 #include "sim/exec/device.h"
 #include "sim/ptx/device_link.h"
 #include "sim/ptx/fat_binary.h"
@@ -111,6 +112,7 @@ Event& Runtime::eventOf(cudaEvent_t event) {
 void Runtime::wait(Clock clock) {  // NOLINT(performance-unnecessary-value-param)
     queue.finish(clock);
     checks.timeline.hostWaits(clock);
+    noteHostWait(clock);
     hostGuard.open();
     flushPrinted();
     fault = unseenFault;

@@ -7,6 +7,7 @@
 #include <thread>
 #include <utility>
 
+#include "sim/cudart/predicting.h"
 #include "sim/cudart/progress.h"
 #include "sim/report/channel.h"
 #include "sim/report/environment.h"
@@ -29,11 +30,12 @@ struct SampledRun {
     bool isRoutineSkipped = false;  // the present one
 };
 
-// Null unless the run is sampled. The grader's never is, whatever its environment holds.
+// Null unless the run is sampled. Of the grader's runs only those that predict a time can be,
+// whatever its environment holds.
 SampledRun* sampledRun(const Runtime& runtime) {
     static SampledRun* const kRun = [&runtime]() -> SampledRun* {
         const std::string seed = environment(channel::kSampleVariable);
-        return seed.empty() || runtime.reporter.isSilent()
+        return seed.empty() || (runtime.reporter.isSilent() && predictedGpu() == nullptr)
                    ? nullptr
                    : new SampledRun{Sampler(std::strtoull(seed.c_str(), nullptr, 10))};
     }();
@@ -68,12 +70,48 @@ void noteIfMisled(Runtime& runtime, SampledRun& run) {
 
 }  // namespace
 
-SampledLaunch::SampledLaunch(Runtime& runtime, Launch& launch, const Operation& operation)
+SampledLaunch::SampledLaunch(Runtime& runtime, Launch& launch, const Operation& operation,
+                             bool isKnown)
     : runtime_(runtime), launch_(launch), operation_(operation) {
-    if (SampledRun* run = sampledRun(runtime)) {
-        original_ = launch;
-        run->sampler.prepare(launch, operation.stream, sample_);
+    SampledRun* run = sampledRun(runtime);
+    if (run == nullptr) {
+        return;
     }
+    original_ = launch;
+    if (predictedGpu() == nullptr) {
+        run->sampler.prepare(launch, operation.stream, sample_);
+        return;
+    }
+    isSteered_ =
+        run->sampler.prepareForTiming(launch, timing::probeBlocks(launch.grid), isKnown, sample_);
+    isRehearsed_ = isSteered_ || environment(channel::kUncheckedVariable) == "1";
+}
+
+Results SampledLaunch::run(const Checks::Wrap& wrap) {
+    constexpr int kMostTries = 8;
+    if (!isRehearsed_) {
+        return runtime_.checks.run(launch_, operation_, wrap);
+    }
+    Guesses guesses(isSteered_ ? sample_.taintedInputs : std::set<std::uint32_t>());
+    launch_.workers = guesses.areNeeded() ? 1 : launch_.workers;
+    launch_.makeObserver = [&](Block& block) {
+        return wrap(block, makeRehearsalObserver(block, guesses));
+    };
+    Results results = sim::run(launch_);
+    if (!isSteered_) {
+        return results;
+    }
+    // A wrong value may have led a block astray. Other blocks may have more luck.
+    for (int tries = 1; results.fault != Fault::kNone; ++tries) {
+        fault_ = std::exchange(results.fault, Fault::kNone);
+        if (tries < kMostTries && launch_.chooseBlocks && fault_ != Fault::kTimeout) {
+            Results later = sim::run(launch_);
+            results.append(later);
+        }
+    }
+    results.findings = {};
+    results.printedErrors.clear();
+    return results;
 }
 
 // A graph launches the same one again.
@@ -94,6 +132,8 @@ void SampledLaunch::conclude(Results& results) {
     }
     if (sample_.isTainted) {
         results.sampledBlocks = blocks;
+    }
+    if (sample_.isTainted || isRehearsed_) {
         for (const Allocation* buffer : sample_.written) {
             if (!buffer->isFreed) {
                 runtime_.checks.countAsWritten(*buffer);
@@ -113,7 +153,7 @@ void SampledLaunch::conclude(Results& results) {
 // Each kind of remark is made once for a kernel.
 void SampledLaunch::describe(std::uint64_t blocks, bool hasCutBlock) const {
     const auto say = [this](const char* kind, const std::string& text) {
-        if (sampledRun(runtime_)->said.insert(kind + operation_.name).second) {
+        if (!runtime_.reporter.isSilent() && sampledRun(runtime_)->said.insert(kind + operation_.name).second) {
             std::fputs(concat("Sampling ", operation_.name, ": ", text, ".\n").c_str(), stderr);
         }
     };
@@ -129,7 +169,9 @@ void SampledLaunch::describe(std::uint64_t blocks, bool hasCutBlock) const {
         say("blocks ", concat("ran ", blocks, " of ", all, " blocks",
                               isTypical ? "; all would take about " + whole : ""));
     }
-    if (!sample_.cutSites.empty()) {
+    if (isSteered_) {
+        say("rehearsal ", "values from skipped work steer it, so it is timed and not checked");
+    } else if (!sample_.cutSites.empty()) {
         constexpr std::size_t kMostNamed = 4;
         std::string lines;
         std::size_t count = 0;

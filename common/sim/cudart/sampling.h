@@ -11,12 +11,18 @@ namespace sim {
 // While it lives, the launch is cut down to its sample.
 class SampledLaunch {
 public:
-    SampledLaunch(Runtime& runtime, Launch& launch, const Operation& operation);
+    // `isKnown` says that the timing model has seen enough of this very launch.
+    SampledLaunch(Runtime& runtime, Launch& launch, const Operation& operation, bool isKnown);
     SampledLaunch(const SampledLaunch&) = delete;
     SampledLaunch& operator=(const SampledLaunch&) = delete;
     ~SampledLaunch();
 
     [[nodiscard]] bool isSkipped() const { return sample_.isSkipped; }
+    // With the checks, or as a rehearsal if it has to be.
+    Results run(const Checks::Wrap& wrap);
+    // What a rehearsal has met, and has kept from the program.
+    [[nodiscard]] Fault fault() const { return fault_; }
+    [[nodiscard]] bool readsGuesses() const { return isSteered_ && !sample_.taintedInputs.empty(); }
     // Notes in the results how many blocks ran, and takes out the findings that sampling may have
     // caused.
     void conclude(Results& results);
@@ -29,6 +35,9 @@ private:
     const Operation& operation_;
     std::optional<Launch> original_;
     Sampler::Sample sample_;
+    bool isSteered_ = false;  // by values that sampling has spoiled
+    bool isRehearsed_ = false;
+    Fault fault_ = Fault::kNone;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 

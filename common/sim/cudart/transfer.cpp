@@ -8,6 +8,7 @@
 #include "sim/cudart/devices.h"
 #include "sim/cudart/graphs/actions.h"
 #include "sim/cudart/graphs/capture.h"
+#include "sim/cudart/predicting.h"
 #include "sim/cudart/sampling.h"
 #include "sim/report/text.h"
 
@@ -238,6 +239,7 @@ void copy(Runtime& runtime, const Transfer& transfer) {
     if (isOnHost(to) != isOnHost(from)) {
         (isOnHost(to) ? operation.bytesToHost : operation.bytesToDevice) = to.width * to.rows;
     }
+    describeNextTransfer(to, from);
     const bool isDone = runtime.queue.submit(std::move(operation), stream, work);
     if (wait == HostWait::kForTheCopy) {
         runtime.wait(stream);
@@ -280,6 +282,7 @@ void fill(Runtime& runtime, const Transfer& transfer, unsigned value, unsigned v
             }
         }
     };
+    describeNextTransfer(to, {});
     runtime.queue.submit(operationFor(runtime, transfer.stream || waits ? nullptr : &kWithinDevice),
                          stream, work);
     if (waits) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "sim/cudart/api.h"
+#include "sim/cudart/predicting.h"
 #include "sim/report/text.h"
 
 namespace sim {
@@ -40,6 +41,7 @@ bool WorkQueue::submit(Operation operation, cudaStream_t stream, Work work) {
     }
     operation.family = runtime_.settingsOf(stream).family;
     Operation& enqueued = timeline.enqueue(std::move(operation), runtime_.streamOf(stream));
+    noteIssued(enqueued);
     if (runtime_.reporter.reportsOperations) {
         runtime_.reporter.reportOperation(toJson(enqueued, timeline));
     }

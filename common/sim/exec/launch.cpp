@@ -34,7 +34,7 @@ unsigned Launch::blocksPerMultiprocessor() const {
 }
 
 unsigned Launch::blocksOnDevice() const {
-    return device::kMultiprocessors * blocksPerMultiprocessor();
+    return multiprocessors * blocksPerMultiprocessor();
 }
 
 std::string Launch::nameThread(std::uint64_t blockIndex, unsigned thread) const {

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/exec/device.h"
 #include "sim/exec/memory.h"
 #include "sim/exec/program.h"
 #include "sim/report/counters.h"
@@ -50,6 +51,7 @@ struct Launch {
 
     DeviceMemory* memory = nullptr;
     std::uint32_t reachableDevices = ~0U;  // a bit for its own device, and one for each peer
+    unsigned multiprocessors = device::kMultiprocessors;
     const Textures* textures = nullptr;
     DeviceRuntime* deviceRuntime = nullptr;  // takes the launches that its threads make
     std::uint64_t heapBytes = 0;             // that malloc may hand out

@@ -52,7 +52,11 @@ std::uint64_t warpId(const Warp& warp, unsigned /*lane*/) {
 }
 
 std::uint64_t multiprocessorId(const Warp& warp, unsigned /*lane*/) {
-    return warp.block().index() % device::kMultiprocessors;
+    return warp.block().index() % warp.block().launch().multiprocessors;
+}
+
+std::uint64_t multiprocessorCount(const Warp& warp, unsigned /*lane*/) {
+    return warp.block().launch().multiprocessors;
 }
 
 std::uint64_t dynamicSharedBytes(const Warp& warp, unsigned /*lane*/) {
@@ -87,7 +91,7 @@ constexpr Special kSpecials[] = {
     {"%warpid", warpId},
     {"%nwarpid", constant<device::kMultiprocessorThreads / kWarpSize>},
     {"%smid", multiprocessorId},
-    {"%nsmid", constant<device::kMultiprocessors>},
+    {"%nsmid", multiprocessorCount},
     {"WARP_SZ", constant<kWarpSize>},
     {"%dynamic_smem_size", dynamicSharedBytes},
     {"%envreg1", gridBarrier<32>},

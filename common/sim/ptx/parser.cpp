@@ -1,5 +1,6 @@
 // The structure of a module: functions, their scopes and statements, and source locations.
 #include <array>
+#include <utility>
 
 #include "sim/ptx/grammar.h"
 #include "sim/ptx/lexer.h"

@@ -26,6 +26,12 @@ constexpr std::array<const char*, Prediction::kUnitCount> kUnitPhrases{
     "the rate at which blocks start",
     "the link to the host's memory"};
 
+// kUnitCount if there is none.
+std::size_t unitNamed(const std::string& name) {
+    const auto& names = Prediction::kUnitNames;
+    return std::find(names.begin(), names.end(), name) - names.begin();
+}
+
 void addWhatIfs(std::vector<Prediction::WhatIf>& all, const std::vector<Prediction::WhatIf>& more) {
     for (const Prediction::WhatIf& added : more) {
         const auto same = std::find_if(all.begin(), all.end(), [&added](const auto& each) {
@@ -138,14 +144,18 @@ JsonObject Prediction::json() const {
 }
 
 std::string Prediction::headline() const {
-    const std::string time = durationText(microseconds) + ", limited by ";
-    for (std::size_t unit = 0; unit < kUnitCount; ++unit) {
-        if (bound == kUnitNames[unit]) {
-            return concat(time, kUnitPhrases[unit], " (", std::lround(100 * busy[unit]), "% busy)");
-        }
+    const std::string text = concat(durationText(microseconds), ", limited by ", boundText(bound));
+    const std::size_t unit = unitNamed(bound);
+    return unit == kUnitCount ? text : concat(text, " (", std::lround(100 * busy[unit]), "% busy)");
+}
+
+std::string boundText(const std::string& bound) {
+    if (const std::size_t unit = unitNamed(bound); unit < Prediction::kUnitCount) {
+        return kUnitPhrases[unit];
     }
-    return time + (bound == "launch" ? "the overhead of a launch"
-                                     : "latency that the resident warps cannot hide");
+    return bound == "launch"       ? "the overhead of a launch"
+           : bound == "few_blocks" ? "having too few blocks to use all the SMs"
+                                   : "latency that the resident warps cannot hide";
 }
 
 std::string durationText(double microseconds) {

@@ -61,7 +61,7 @@ struct Prediction {
     double microseconds = 0;      // from a cold L2
     double warmMicroseconds = 0;  // with what earlier launches left there
     double longestMicroseconds = 0;
-    std::string bound;  // the name of a unit, "latency" or "launch"
+    std::string bound;  // the name of a unit, "latency", "few_blocks" or "launch"
 
     std::uint32_t registers = 0;
     std::uint32_t spillStoreBytes = 0;
@@ -86,6 +86,9 @@ struct Prediction {
     // "55.6 us, limited by DRAM bandwidth (83% busy)"
     [[nodiscard]] std::string headline() const;
 };
+
+// "DRAM bandwidth", for "dram". It follows "limited by".
+std::string boundText(const std::string& bound);
 
 // To three figures, in us, ms or s.
 std::string durationText(double microseconds);

@@ -97,7 +97,7 @@ void Reporter::report(const Profile& launch) {
 
 void Reporter::reportPrediction(const JsonObject& program, const std::string& text) {
     send(channel::kPrediction, program.str());
-    if (!isSummary_ && errors_ == 0) {
+    if (!isSummary_ && errors_ == 0 && !text.empty()) {
         printPrediction(text);
     }
 }

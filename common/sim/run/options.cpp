@@ -11,6 +11,8 @@
 #include "sim/report/channel.h"
 #include "sim/report/text.h"
 #include "sim/run/debugging.h"
+#include "sim/run/installation.h"
+#include "sim/timing/gpu/gpu.h"
 
 namespace sim::run {
 namespace {
@@ -39,6 +41,14 @@ const std::vector<OwnOption> kOwnOptions{
                                              kMostSeedDigits, " digits as its seed."));
          }
          options.environment[channel::kSampleVariable] = seed;
+     }},
+    {"gpu", " NAME", "predicts each launch's time on that GPU, such as h100",
+     [](Options& options, const char* value) {
+         timing::loadGpu(value, home() / "gpus");
+         // The program may change its working directory.
+         const bool isFile = timing::isPathOfGpuFile(value);
+         options.environment[channel::kGpuVariable] =
+             isFile ? std::filesystem::absolute(value).string() : value;
      }},
     {"devices", " N", "simulates N devices, from 1 to 8, which can be each other's peers",
      [](Options& options, const char* value) {

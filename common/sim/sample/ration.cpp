@@ -17,6 +17,8 @@ constexpr std::uint64_t kFewLaunches = 8;
 constexpr std::uint64_t kWorkOfAWarp = 16;
 constexpr std::uint64_t kWorkOfALaunch = 2000;
 
+}  // namespace
+
 std::uint64_t workOf(const Launch& launch, std::uint64_t blocks, const Results& results) {
     std::uint64_t work = blocks * launch.warpsPerBlock() * kWorkOfAWarp + results.tileWork;
     for (const Counters& counters : results.counters) {
@@ -25,7 +27,14 @@ std::uint64_t workOf(const Launch& launch, std::uint64_t blocks, const Results& 
     return work;
 }
 
-}  // namespace
+std::string signatureOf(const Launch& launch) {
+    const Extent& grid = launch.grid;
+    const Extent& block = launch.block;
+    std::string signature = concat(grid.x, " ", grid.y, " ", grid.z, " ", block.x, " ", block.y,
+                                   " ", block.z, " ", launch.dynamicSharedBytes, " ");
+    return signature.append(reinterpret_cast<const char*>(launch.parameters.data()),
+                            launch.parameters.size());
+}
 
 BlockRation::BlockRation(const Launch& launch, std::uint64_t seed, bool isKernelWellKnown)
     : launch_(launch), choice_(launch.grid, seed), isKernelWellKnown_(isKernelWellKnown) {}
@@ -47,12 +56,7 @@ bool LaunchRation::isWellKnown() const {
 }
 
 bool LaunchRation::admits(const Launch& launch, std::uint32_t stream) {
-    const Extent& grid = launch.grid;
-    const Extent& block = launch.block;
-    std::string key = concat(grid.x, " ", grid.y, " ", grid.z, " ", block.x, " ", block.y, " ",
-                             block.z, " ", launch.dynamicSharedBytes, " ", stream, " ");
-    key.append(reinterpret_cast<const char*>(launch.parameters.data()), launch.parameters.size());
-    const bool isNew = seen_.insert(key).second;
+    const bool isNew = seen_.insert(concat(stream, " ", signatureOf(launch))).second;
     const std::uint64_t count = seen_.size();
     return !isWellKnown() || (isNew && (count <= kFewLaunches || (count & (count - 1)) == 0));
 }

@@ -11,6 +11,10 @@
 
 namespace sim {
 
+std::uint64_t workOf(const Launch& launch, std::uint64_t blocks, const Results& results);
+// The same for two launches of a kernel if their shapes and arguments are.
+std::string signatureOf(const Launch& launch);
+
 // The blocks of one launch come in lots, each as large as all before it. A launch that turns out to
 // be cheap runs whole.
 class BlockRation {

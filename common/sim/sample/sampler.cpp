@@ -25,6 +25,11 @@ bool looksLarge(const Launch& launch, const std::vector<const Allocation*>& buff
                        [](const Allocation* buffer) { return buffer->size > kManyBytes; });
 }
 
+void skip(Launch& launch, Sampler::Sample& sample) {
+    sample.isSkipped = true;
+    launch.chooseBlocks = [](const Results&) { return std::vector<std::uint64_t>(); };
+}
+
 }  // namespace
 
 bool Sampler::isTainted(const Allocation& buffer) const {
@@ -77,34 +82,73 @@ bool Sampler::isArgumentTainted(const Launch& launch, const std::vector<const Al
     });
 }
 
-void Sampler::prepare(Launch& launch, std::uint32_t stream, Sample& sample) {
-    const Program& program = *launch.program;
-    KnownKernel& kernel = kernels_.try_emplace(&program, program).first->second;
+Sampler::KnownKernel& Sampler::survey(Launch& launch, Sample& sample) {
+    KnownKernel& kernel = kernels_.try_emplace(launch.program, *launch.program).first->second;
     const LaunchPlaces places(kernel.pointsTo, launch);
-    const Touch& whole = places.whole();
     noteArguments(launch);
     sample.launches = &kernel.launches;
-    sample.written = places.buffersIn(whole.writes);
-    if (!kernel.launches.admits(launch, stream)) {
-        sample.isSkipped = true;
-        launch.chooseBlocks = [](const Results&) { return std::vector<std::uint64_t>(); };
-        return;
-    }
+    sample.written = places.buffersIn(places.whole().writes);
+    return kernel;
+}
 
+// Says in the sample what is tainted, and returns what that would steer.
+Cuts Sampler::findTaint(const Launch& launch, const KnownKernel& kernel, Sample& sample) const {
+    const LaunchPlaces places(kernel.pointsTo, launch);
+    const Touch& whole = places.whole();
     const std::vector<const Allocation*> buffers = places.buffersIn(whole.reads | whole.writes);
     Taints taints{{}, [&](std::uint64_t offset, unsigned bytes) {
                       return isArgumentTainted(launch, buffers, offset, bytes);
                   }};
     for (const Allocation* buffer : buffers) {
         taints.memory |= isTainted(*buffer) ? places.placeOf(*buffer) : Places();
+        if (isTainted(*buffer) && (places.placeOf(*buffer) & whole.reads).any()) {
+            sample.taintedInputs.insert(buffer->id);
+        }
     }
     sample.isTainted = isHostMisled_ || (taints.memory & whole.reads).any();
-    if (kernel.pointsTo.communicates) {
-        if (!sample.isTainted && !looksLarge(launch, buffers)) {
-            return;
-        }
+    if (kernel.pointsTo.communicates && (sample.isTainted || looksLarge(launch, buffers))) {
         taints.memory |= whole.writes & places.global();
         sample.isTainted = sample.mayLackValues = true;
+    }
+    return sample.isTainted ? findCuts(*launch.program, kernel.pointsTo, places, taints) : Cuts();
+}
+
+bool Sampler::prepareForTiming(Launch& launch, std::vector<std::uint64_t> probes, bool isKnown,
+                               Sample& sample) {
+    // A block may be so many times as long as in other sampled runs, since a part of it is no use.
+    constexpr std::uint64_t kMorePatience = 5;
+    const KnownKernel& kernel = survey(launch, sample);
+    if (isKnown && kernel.launches.isWellKnown()) {
+        skip(launch, sample);
+        return false;
+    }
+    const bool isSteered = !findTaint(launch, kernel, sample).empty() || sample.mayLackValues;
+    // The blocks of a cooperative launch all wait for each other.
+    if (launch.gridBarrier == 0 && (isSteered || !kernel.pointsTo.communicates)) {
+        sample.timingRation.emplace(launch, std::move(probes), kernel.launches.isWellKnown());
+        launch.chooseBlocks = [&sample](const Results& soFar) {
+            return sample.timingRation->next(soFar);
+        };
+    }
+    if (launch.overtime == Launch::Overtime::kGoesOn && !isSteered) {
+        launch.overtime = Launch::Overtime::kIsCut;
+        launch.instructionBudget *= kMorePatience;
+    } else {
+        launch.overtime = Launch::Overtime::kFails;
+    }
+    return isSteered;
+}
+
+void Sampler::prepare(Launch& launch, std::uint32_t stream, Sample& sample) {
+    const Program& program = *launch.program;
+    KnownKernel& kernel = survey(launch, sample);
+    if (!kernel.launches.admits(launch, stream)) {
+        skip(launch, sample);
+        return;
+    }
+    const Cuts cuts = findTaint(launch, kernel, sample);
+    if (kernel.pointsTo.communicates && !sample.isTainted) {
+        return;
     }
 
     sample.ration.emplace(launch, seed_, kernel.launches.isWellKnown());
@@ -112,8 +156,6 @@ void Sampler::prepare(Launch& launch, std::uint32_t stream, Sample& sample) {
     if (launch.overtime == Launch::Overtime::kGoesOn) {
         launch.overtime = Launch::Overtime::kIsCut;
     }
-    const Cuts cuts =
-        sample.isTainted ? findCuts(program, kernel.pointsTo, places, taints) : Cuts();
     if (cuts.empty()) {
         return;
     }
@@ -133,6 +175,7 @@ std::uint64_t Sampler::conclude(const Launch& launch, const Results& results, Sa
     const std::uint64_t all = launch.grid.count();
     const std::uint64_t blocks = sample.isSkipped ? 0
                                  : sample.ration  ? sample.ration->given()
+                                 : sample.timingRation ? sample.timingRation->given()
                                                   : all;
     sample.launches->charge(launch, blocks, results);
     // Nothing runs after a fault, in a whole run either.

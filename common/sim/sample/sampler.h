@@ -20,6 +20,7 @@
 
 #include "sim/checks/rectangle.h"
 #include "sim/sample/ration.h"
+#include "sim/sample/rehearsal.h"
 #include "sim/sample/taint.h"
 
 namespace sim {
@@ -36,12 +37,19 @@ public:
         std::set<std::uint32_t> cutSites;
         std::vector<const Allocation*> written;
         LaunchRation* launches = nullptr;
+        // These are for a run that predicts times.
+        std::optional<TimingRation> timingRation;  // in place of `ration`
+        std::set<std::uint32_t> taintedInputs;     // by Allocation::id
     };
 
     explicit Sampler(std::uint64_t seed) : seed_(seed) {}
 
     // Changes the launch's program and blocks. The sample must stay where it is until it has run.
     void prepare(Launch& launch, std::uint32_t stream, Sample& sample);
+    // The same if its time is to be predicted, which rehearsal.h describes. It is skipped only if
+    // `isKnown`. Returns whether it has to be rehearsed.
+    bool prepareForTiming(Launch& launch, std::vector<std::uint64_t> probes, bool isKnown,
+                          Sample& sample);
     // Returns how many blocks ran.
     std::uint64_t conclude(const Launch& launch, const Results& results, Sample& sample);
 
@@ -62,6 +70,8 @@ private:
         std::list<std::pair<Cuts, Program>> versions;  // The checks keep pointers into these.
     };
 
+    KnownKernel& survey(Launch& launch, Sample& sample);
+    Cuts findTaint(const Launch& launch, const KnownKernel& kernel, Sample& sample) const;
     void noteArguments(const Launch& launch);
     [[nodiscard]] bool isArgumentTainted(const Launch& launch,
                                          const std::vector<const Allocation*>& buffers,

@@ -20,7 +20,7 @@ public:
           ownBlocks_(scenario.spreadsEvenly ? scenario.resident
                                             : (population_.blocks() + sms_ - 1) / sms_) {
         // The driver gives L1 what the resident blocks leave, in steps that this passes over.
-        const double shared = double{survey.occupancy.sharedBytesEach} * survey.occupancy.blocks;
+        const double shared = 1.0 * survey.occupancy.sharedBytesEach * survey.occupancy.blocks;
         plan_.l1Bytes = gpu_.l1Bytes - std::min(shared, gpu_.sharedBytesPerSm);
         plan_.resident = scenario.resident;
         plan_.busySms = scenario.spreadsEvenly ? gpu_.sms : blocks_ / static_cast<double>(ownBlocks_);

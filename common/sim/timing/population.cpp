@@ -118,7 +118,7 @@ void Population::chooseTypical() {
     BlockTrace* heaviest = trace.heaviest();
     work_ = trace.workRun();
     sharesWork_ = recorded_.size() > 1 && 2 * heaviest->work > work_ &&
-                  std::all_of(recorded_.begin(), recorded_.end(), [heaviest](const auto* block) {
+                  std::all_of(recorded_.begin(), recorded_.end(), [heaviest](const BlockTrace* block) {
                       return block == heaviest || (block->tickets > 0 &&
                                                    heaviest->tickets >= kManyTickets * block->tickets);
                   });

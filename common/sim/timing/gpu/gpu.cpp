@@ -115,7 +115,7 @@ fs::path findFile(const std::string& choice, const fs::path& folder) {
     std::string id = choice;
     std::transform(id.begin(), id.end(), id.begin(),
                    [](unsigned char letter) { return std::tolower(letter); });
-    const bool isPath = fs::path(choice).has_parent_path() || fs::path(id).extension() == ".ini";
+    const bool isPath = isPathOfGpuFile(choice);
     fs::path file = isPath ? fs::path(choice) : folder / (id + ".ini");
     if (fs::is_regular_file(file, ignored)) {
         return file;
@@ -194,6 +194,10 @@ double numberIn(const Setting& setting, const Figure& figure) {
 }
 
 }  // namespace
+
+bool isPathOfGpuFile(const std::string& choice) {
+    return fs::path(choice).has_parent_path() || fs::path(choice).extension() == ".ini";
+}
 
 Gpu loadGpu(const std::string& choice, const fs::path& folder) {
     const fs::path file = findFile(choice, folder);

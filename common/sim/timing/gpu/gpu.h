@@ -111,5 +111,6 @@ struct Gpu {
 // `choice` is the name of a file in the folder, without its .ini, or else the path of such a file.
 // Throws std::runtime_error, whose text is for the user.
 Gpu loadGpu(const std::string& choice, const std::filesystem::path& folder);
+bool isPathOfGpuFile(const std::string& choice);
 
 }  // namespace sim::timing
