@@ -17,7 +17,7 @@ namespace {
 // $0 is the checkout and $1 the package. One from conda-forge has a Python of its own.
 constexpr const char* kScriptStarter = R"(cd "$0" || exit
 python3 -B common/setup/provide.py --cxx=c++ "$1" </dev/null >&2 || exit
-export PATH=".tools/$1/bin:$PATH" PYTHONPATH=".tools/$1:common/course"
+export PATH=".tools/$1/bin:$PATH" PYTHONPATH=".tools/$1:common/course${PYTHONPATH:+:$PYTHONPATH}"
 unset MPLBACKEND
 shift
 exec python3 -B "$@")";
