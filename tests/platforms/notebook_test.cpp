@@ -131,8 +131,8 @@ TEST_CASE("A slip in one of the notebook's forms is refused with its cause", "[s
     }
     CHECK(test::shell(machine.home(), "ls") == "course.zip\ndrive\nother.zip\n");
 
-    const Outputs outputs = machine.runInColab({{"COURSE", "course.zip"}, {"LAB", 9}, {"HUNT", 9}},
+    const Outputs outputs = machine.runInColab({{"COURSE", "course.zip"}, {"LAB", 49}, {"HUNT", 9}},
                                                {"setup", "lab", "choose-hunt"});
-    CHECK_THAT(outputs.at("lab"), ContainsSubstring("LAB=9 names no lab"));
+    CHECK_THAT(outputs.at("lab"), ContainsSubstring("LAB=49 names no lab"));
     CHECK_THAT(outputs.at("choose-hunt"), ContainsSubstring("There is no hunt 9"));
 }

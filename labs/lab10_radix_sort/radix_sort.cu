@@ -1,0 +1,74 @@
+// Lab 10: sorting keys, by splitting them on one bit after another.
+// The handout is labs/lab10_radix_sort/README.md.
+#include "radix_sort.h"
+
+// A block takes one tile of this many keys, with a thread for each.
+inline constexpr int kBlockSize = 256;
+inline constexpr int kWarpSize = 32;
+inline constexpr unsigned kAllLanes = 0xffffffff;
+inline constexpr int kKeyBits = 32;
+
+// Whether keys[i] exists, and has a 0 in this bit.
+__device__ bool hasZero(const unsigned* keys, int i, int n, int bit) {
+    return i < n && ((keys[i] >> bit) & 1) == 0;
+}
+
+// Stores how many keys of tile t have a 0 in this bit in zeroCounts[t].
+__global__ void countKernel(const unsigned* keys, unsigned* zeroCounts, int n, int bit) {
+    // TODO 1: Count the tile's zeros, and have one thread store the count.
+
+    // End of TODO 1.
+}
+
+// An inclusive scan in place. Launch it as one block of kBlockSize threads. There is only a count
+// for each tile, so that block walks along them all, and carries its sum from round to round.
+__global__ void scanCountsKernel(unsigned* counts, int length) {
+    __shared__ unsigned warpEnds[kBlockSize / kWarpSize];
+    const unsigned lane = threadIdx.x % kWarpSize;
+    unsigned carried = 0;
+    for (int start = 0; start < length; start += kBlockSize) {
+        const int at = start + threadIdx.x;
+        unsigned sum = at < length ? counts[at] : 0;
+        for (unsigned gap = 1; gap < kWarpSize; gap *= 2) {
+            const unsigned below = __shfl_up_sync(kAllLanes, sum, gap);
+            sum += lane >= gap ? below : 0;
+        }
+        if (lane == kWarpSize - 1) {
+            warpEnds[threadIdx.x / kWarpSize] = sum;
+        }
+        __syncthreads();
+        for (unsigned warp = 0; warp < kBlockSize / kWarpSize; ++warp) {
+            if (warp == threadIdx.x / kWarpSize && at < length) {
+                counts[at] = carried + sum;
+            }
+            carried += warpEnds[warp];
+        }
+        __syncthreads();
+    }
+}
+
+// How many of the block's threads before this one have isSet. All of the block must call it.
+__device__ int countBefore(bool isSet) {
+    int count = 0;
+    // TODO 2: Count the earlier lanes of this warp with a vote, and add the earlier warps' counts.
+
+    // End of TODO 2.
+    return count;
+}
+
+// Moves the keys with a 0 in this bit to the front of `to`, and the others behind them. Each group
+// keeps its order. scannedZeros[t] is the number of zeros in the tiles from 0 to t.
+__global__ void splitKernel(const unsigned* from, unsigned* to, const unsigned* scannedZeros, int n,
+                            int bit) {
+    // TODO 3: Count the zeros before this thread's key in the whole array, and move the key.
+
+    // End of TODO 3.
+}
+
+// in and out point to device memory.
+void launchRadixSort(const unsigned* in, unsigned* out, int n) {
+    // TODO 4: Allocate the counts and a spare array of keys. For each bit from the lowest up,
+    // count, scan and split. The last pass must write to out. Free what you allocated.
+
+    // End of TODO 4.
+}

@@ -1,0 +1,18 @@
+// Paths of the top rungs of labs 9 and 10 that the grader's cases are too short to reach.
+#include "labs/lab_runs.h"
+
+TEST_CASE("The scan's top rung passes on either side of a tile's end", "[labs][lab9]") {
+    // The last has enough tiles to prefetch, and for a look-back of more than one round.
+    for (const char* n : {"1023", "8191", "8192", "16385", "400003"}) {
+        CAPTURE(n);
+        test::checkPassed(test::runLab("lab9/" + test::rungsOf(9).back().stem().string(), {n}));
+    }
+}
+
+TEST_CASE("The sort's top rung passes with each of its kernels", "[labs][lab10]") {
+    // One block; small tiles, the last whole or of one key; and the same of large tiles.
+    for (const char* n : {"5632", "7680", "7681", "142848", "142849"}) {
+        CAPTURE(n);
+        test::checkPassed(test::runLab("lab10/" + test::rungsOf(10).back().stem().string(), {n}));
+    }
+}
