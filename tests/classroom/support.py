@@ -16,7 +16,8 @@ EAT_MEMORY = "for (static std::vector<std::vector<char>> all;;) all.emplace_back
 
 def student_file(lab):
     (folder,) = ROOT.glob(f"labs/lab{lab}_*")
-    (reference,) = (ROOT / "solutions" / folder.name).glob("[a-z]*.c*")
+    files = (ROOT / "solutions" / folder.name).glob("[a-z]*")
+    (reference,) = (path for path in files if path.suffix in (".cu", ".cpp"))
     return folder / reference.name
 
 

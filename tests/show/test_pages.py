@@ -46,7 +46,8 @@ class Page(HTMLParser):
 
 
 def reference(lab: int) -> Path:
-    return next(Path("solutions").glob(f"lab{lab}_*/[a-z]*.c*"))
+    (folder,) = Path("solutions").glob(f"lab{lab}_*")
+    return next(path for path in folder.glob("[a-z]*") if path.suffix in (".cu", ".cpp"))
 
 
 def edited(lab: int, old: str, new: str) -> bytes:

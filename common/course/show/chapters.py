@@ -10,6 +10,7 @@ from itertools import chain, islice
 from show.banks import draw_banks
 from show.races import draw_races
 from show.reduction import draw_reductions
+from show.scan import draw_scans
 from show.sectors import draw_sectors
 from show.sheet import Picture
 from show.shuffles import draw_shuffles
@@ -25,6 +26,7 @@ MAX_STRAYS = 2
 NO_TRACE = "No pictures of threads"
 RACES, STRAYS, WRONG = "The two sides of a race", "Out of bounds", "The wrong cells"
 TOUCHES, REDUCTION, SHUFFLES = "Who touched which element", "The steps of the reduction", "Shuffles"
+SCAN = "The steps of the scan"
 SECTORS, BANKS = "Global memory: sectors", "Shared memory: banks"
 IDEAS = {
     RACES: "Time runs downwards. Only a barrier makes one thread of a block wait for another; "
@@ -37,6 +39,8 @@ IDEAS = {
     "its own. A block's threads run in warps of 32.",
     REDUCTION: "Each step combines values from the step before, so it must wait until those are "
     "written. A line leads from each slot that is read to the slot that is written.",
+    SCAN: "By the last step, each slot must have taken in all the slots before it. A line leads "
+    "from each slot that is read to the slot that is written.",
     SHUFFLES: "In a shuffle, each lane of a warp gets a value straight from another lane's "
     "register, with no shared memory and no barrier.",
     SECTORS: "The 32 threads of a warp, its lanes, make one request together. Global memory moves "
@@ -80,10 +84,13 @@ def launch_chapter(launch: Launch, launches: int) -> Chapter:
         text += f" It is launched {launches:,} times, and the pictures are of the first."
     if launch.is_cut:
         text += " That is more than a trace holds, so the pictures show only the start of it."
+    scans = list(draw_scans(launch))
     drawn = topics(
         {
             TOUCHES: draw_touches(launch),
-            REDUCTION: draw_reductions(launch),
+            # The first half of a work-efficient scan is a reduction.
+            REDUCTION: [] if scans else draw_reductions(launch),
+            SCAN: scans,
             SHUFFLES: draw_shuffles(launch),
             SECTORS: draw_sectors(launch),
             BANKS: draw_banks(launch),

@@ -136,7 +136,10 @@ def paint(axes: Axes, tree: list[Step], lost: list[set[int]], slots: int) -> Non
             axes.axhline(y - 0.55, color=GREY, lw=0.8, ls=":" if step.is_warp_barrier else "--")
 
 
-def draw(launch: Launch, region: Region, tree: list[Step], lost: list[set[int]]) -> bytes:
+def draw(
+    launch: Launch, region: Region, tree: list[Step], lost: list[set[int]], fault: str
+) -> bytes:
+    """`fault` says what is wrong with the slots in `lost`."""
     slots = min(max(max(step.sources) for step in tree) + 1, region.length)
     has_close_up = slots > 2 * CLOSE_UP
     sheet, height = Sheet(), 0.46 * len(tree)
@@ -162,7 +165,7 @@ def draw(launch: Launch, region: Region, tree: list[Step], lost: list[set[int]])
             labels.text(1.65, y - 0.38, word, ha="right", va="center", size=7.5, color=colour)
     sheet.key(BLUE, "written in this step")
     sheet.key(FAINT, "left as it is")
-    sheet.key(ORANGE, "written, but never reaches the result", any(lost))
+    sheet.key(ORANGE, fault, any(lost))
     return sheet.png()
 
 
@@ -201,5 +204,6 @@ def draw_reductions(launch: Launch) -> Iterator[Picture]:
         used = read_later.union(*(x for step in after for x in step.sources.values()))
         lost = lost_slots(tree, used)
         lines = list(dict.fromkeys(launch.sites[step.site] for step in tree))
-        yield Picture(draw(launch, region, tree, lost), describe(region, tree, lost), lines)
+        picture = draw(launch, region, tree, lost, "written, but never reaches the result")
+        yield Picture(picture, describe(region, tree, lost), lines)
         return

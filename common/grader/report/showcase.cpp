@@ -48,7 +48,7 @@ const Verdict* chooseFailure(const Spec& lab, const std::vector<const Verdict*>&
 }
 
 // A lab's first part has its plainest cases. The largest of them stands in when none has enough
-// blocks.
+// blocks in one launch.
 const Verdict* choosePlainCase(const Spec& lab, const std::vector<const Verdict*>& verdicts) {
     constexpr std::uint64_t kFewBlocks = 3;
     const std::vector<Case>& plain = lab.parts.front().cases;
@@ -59,7 +59,9 @@ const Verdict* choosePlainCase(const Spec& lab, const std::vector<const Verdict*
             continue;
         }
         chosen = verdict;
-        if (verdict->simulation.blocks >= kFewBlocks) {
+        const std::vector<KernelSummary>& kernels = verdict->simulation.kernels;
+        if (std::any_of(kernels.begin(), kernels.end(),
+                        [](const KernelSummary& each) { return each.gridSize >= kFewBlocks; })) {
             break;
         }
     }
