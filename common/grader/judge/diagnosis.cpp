@@ -133,7 +133,7 @@ std::optional<Cause> missingSharedMemory(const Trial& trial, const Failures& fai
                run.total("barriers") > 0 &&
                run.total("shared_load_requests") + run.total("shared_store_requests") == 0;
     };
-    const std::regex array(R"(\b(float|double|int) +\w+ *\[)");
+    const std::regex array(R"(\b(float|double|int|unsigned) +\w+ *\[)");
     if (trial.submission.lineWith("__shared__") != 0 ||
         !std::regex_search(trial.submission.text(), array) ||
         !std::all_of(failures.begin(), failures.end(), waitsForNothing)) {
@@ -171,7 +171,7 @@ void tellCauses(Trial& trial) {
     }
     for (const auto& [function, failures] : byFunction) {
         // A change that makes the submission pass is stronger proof than values that agree.
-        for (const auto prove : 
+        for (const auto prove :
              {causeFromExperiments, causeFromValues, causeFromSomeSizes, missingSharedMemory}) {
             if (const std::optional<Cause> cause = prove(trial, failures)) {
                 attach(*cause, failures);

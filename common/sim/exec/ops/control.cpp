@@ -75,7 +75,8 @@ void exitThreads(const Step& step) {
 void trap(const Step& step) {
     stopThread(step, Fault::kTrap, " reaches a trap.",
                "Look at the condition around this line; grid.sync() traps unless the kernel is "
-               "started with cudaLaunchCooperativeKernel.");
+               "started with cudaLaunchCooperativeKernel, and so does an atomic on a thread's own "
+               "array, which may lack its __shared__.");
 }
 
 // Inputs: the barrier, the number of threads, and for a reduction a predicate.

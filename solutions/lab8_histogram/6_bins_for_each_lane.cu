@@ -1,0 +1,93 @@
+// Lab 8, replication: a block has 32 copies of its bins, and each lane counts in its own.
+//
+// With one copy, a warp's 32 random bytes fall in random banks, and the busiest bank gets three or
+// four. Here bin v of lane l is word 32 * v + l, which is in bank l whatever v is. So there is
+// never a bank conflict, and the speed no longer depends on the bytes. The atomics remain, since
+// the same lane of every warp shares a copy.
+#include <algorithm>
+
+#include "histogram.h"
+
+constexpr int kBinCount = 256;
+constexpr int kBlockSize = 1024;
+constexpr int kVectorBytes = 16;  // in a uint4
+constexpr int kLoadsPerStep = 2;  // for each thread
+constexpr int kBlockLoads = kBlockSize * kLoadsPerStep;
+constexpr int kCopyCount = 32;  // one for each lane, and so for each bank
+
+__device__ void countWord(unsigned word, unsigned* bins) {
+    for (int shift = 0; shift < 32; shift += 8) {
+        atomicAdd(&bins[((word >> shift) & 0xff) * kCopyCount], 1);
+    }
+}
+
+// Counts this thread's share of the bytes. The whole grid steps along the input together.
+__device__ void countShare(const unsigned char* bytes, int n, unsigned* bins) {
+    const int vectorCount = n / kVectorBytes;
+    for (int first = blockIdx.x * kBlockLoads + threadIdx.x; first < vectorCount;
+         first += gridDim.x * kBlockLoads) {
+        // A load stalls a thread only when its value is used, so all of them are asked for first.
+        // A uint4 must start at a multiple of 16 bytes, as memory from cudaMalloc does.
+        uint4 vectors[kLoadsPerStep] = {};
+        for (int j = 0; j < kLoadsPerStep; ++j) {
+            if (first + j * kBlockSize < vectorCount) {
+                vectors[j] = ((const uint4*)bytes)[first + j * kBlockSize];
+            }
+        }
+        for (int j = 0; j < kLoadsPerStep; ++j) {
+            // A vector that was not loaded must not be counted as 16 zeros.
+            if (first + j * kBlockSize < vectorCount) {
+                countWord(vectors[j].x, bins);
+                countWord(vectors[j].y, bins);
+                countWord(vectors[j].z, bins);
+                countWord(vectors[j].w, bins);
+            }
+        }
+    }
+
+    // The first threads also take the up to 15 bytes that make no whole vector.
+    const int thread = blockIdx.x * kBlockSize + threadIdx.x;
+    if (thread < n % kVectorBytes) {
+        atomicAdd(&bins[bytes[n - 1 - thread] * kCopyCount], 1);
+    }
+}
+
+__global__ void histogramKernel(const unsigned char* bytes, unsigned* counts, int n) {
+    __shared__ unsigned bins[kBinCount * kCopyCount];
+    for (int i = threadIdx.x; i < kBinCount * kCopyCount; i += kBlockSize) {
+        bins[i] = 0;
+    }
+    // A thread may count in any bin, so all of them must be clear before it starts.
+    __syncthreads();
+
+    countShare(bytes, n, bins + threadIdx.x % kCopyCount);
+
+    // A bin is complete only when every thread of the block has finished counting.
+    __syncthreads();
+    if (threadIdx.x < kBinCount) {
+        // If every thread began with copy 0, they would all be in one bank. Each begins at its own.
+        unsigned count = 0;
+        for (int i = 0; i < kCopyCount; ++i) {
+            count += bins[threadIdx.x * kCopyCount + (threadIdx.x + i) % kCopyCount];
+        }
+        if (count > 0) {
+            atomicAdd(&counts[threadIdx.x], count);
+        }
+    }
+}
+
+// As many blocks as the GPU holds at once.
+int blocksInAWave() {
+    int smCount = 0;
+    int threadsEach = 0;
+    CUDA_CHECK(cudaDeviceGetAttribute(&smCount, cudaDevAttrMultiProcessorCount, 0));
+    CUDA_CHECK(cudaDeviceGetAttribute(&threadsEach, cudaDevAttrMaxThreadsPerMultiProcessor, 0));
+    return smCount * (threadsEach / kBlockSize);
+}
+
+void launchHistogram(const unsigned char* bytes, unsigned* counts, int n) {
+    const int blockCount = std::min((n - 1) / (kBlockLoads * kVectorBytes) + 1, blocksInAWave());
+    CUDA_CHECK(cudaMemset(counts, 0, kBinCount * sizeof(unsigned)));
+    histogramKernel<<<blockCount, kBlockSize>>>(bytes, counts, n);
+    CUDA_CHECK(cudaGetLastError());
+}
