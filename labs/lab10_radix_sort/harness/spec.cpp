@@ -86,9 +86,21 @@ Spec makeSpec() {
     };
 
     lab.mistakes = lab10::mistakes();
-    lab.traits = traitsOfVectors("tile");
-    lab.traits.push_back(
-        sizesWhere("n fits in one warp", [](const Sizes& n) { return n[0] <= 32; }));
+    // A wrong count gives two keys one place. That is reported as a race, which says little.
+    lab.traits = {
+        {[](const Sizes& n) { return n[0] <= 32; },
+         "It is right only for up to 32 keys, which is one warp. Check how the counts of the "
+         "earlier "
+         "warps are added."},
+        {[](const Sizes& n) { return n[0] <= 256; },
+         "It is right only for up to 256 keys, which is one tile. Check the tiles' counts: that "
+         "they "
+         "are of the keys which this pass reads, that they are scanned, and which one a tile "
+         "takes."},
+    };
+    for (const Trait& trait : traitsOfVectors("tile")) {
+        lab.traits.push_back(trait);
+    }
     lab.next =
         "try the next rung of the handout's ladder; `make bench LAB=10` shows where you are.";
     return lab;

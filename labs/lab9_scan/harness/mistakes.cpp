@@ -22,6 +22,7 @@ enum class Flaw : std::uint8_t {
     kLastStepMissing,
     kFirstSlotUnread,
     kOffsetStored,
+    kFirstSlotAsTotal,
 };
 
 // Kogge-Stone. Going down the slots, each reads an earlier one before that is changed.
@@ -41,7 +42,7 @@ Numbers flawedScan(Numbers values, std::size_t tile, Flaw flaw) {
     values.resize(totals.size() * tile);
     for (std::size_t t = 0; t < totals.size(); ++t) {
         scanTile(&values[t * tile], tile, flaw);
-        totals[t] = values[(t + 1) * tile - 1];
+        totals[t] = values[t * tile + (flaw == Flaw::kFirstSlotAsTotal ? 0 : tile - 1)];
     }
     values.resize(n);
     if (totals.size() == 1 || flaw == Flaw::kNoOffsets) {
@@ -89,6 +90,10 @@ void addMistakesOfTiles(std::size_t tile, std::vector<spec::Mistake>& all) {
     add("first-slot-unread", Flaw::kFirstSlotUnread,
         "The first element of each tile is left out of the later sums. Thread number `stride` "
         "must add slot 0, so compare with >=, not >.");
+    add("first-slot-as-total", Flaw::kFirstSlotAsTotal,
+        "A tile's first element is taken for its total. Unlike a reduction, a scan leaves the "
+        "total "
+        "in its last slot.");
     add("offset-stored", Flaw::kOffsetStored,
         "Every tile but the first holds nothing but its offset. Add the offset with +=, not =.");
 }
