@@ -112,7 +112,7 @@ float NumberReader::read(std::string_view cell, int line) {
     }
     if (!std::isfinite(parsed->value)) {
         throw errorAt(file_, line,
-                      excerpt(cell) + " is not a finite number, so a product with it cannot be " +
+                      excerpt(cell) + " is not a finite number, so a result from it cannot be " +
                           "checked. Replace it.");
     }
     return parsed->value;

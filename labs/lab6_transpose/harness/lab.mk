@@ -1,0 +1,1 @@
+lab6_HANDOUT := data/M.txt
