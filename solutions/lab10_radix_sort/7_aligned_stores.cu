@@ -2,7 +2,7 @@
 //
 // 32 neighbouring slots seldom start where a line of 128 bytes does, so most stores were split over
 // two lines, and most lines were written in two pieces. A run of 62 keys now takes about three
-// requests to the L2 cache, where it took about five.
+// requests to the L2 cache, where it took over four.
 #include "one_sweep.cuh"
 
 // Asks the L2 cache for the tile that is one for each SM ahead, a line of 128 bytes at a time.
@@ -51,28 +51,33 @@ __device__ void placeInAnyOrder(const unsigned (&keys)[kRowCount], unsigned* own
     }
 }
 
-// A warp stores the slots from `start` up to `end`, such that lane 0 is always at the start of one
-// of the output's lines of 128 bytes. Only the run's two ends then fill a line in part.
-__device__ void storeRun(const unsigned* sorted, unsigned* to, unsigned shift, int start, int end) {
-    constexpr int kAtOnce = 4;
+// A warp stores `length` slots from `start` on at `place`, such that lane 0 is always at the start
+// of one of the output's lines. Only the run's two ends then fill a line in part.
+__device__ void storeRun(const unsigned* sorted, unsigned* to, int start, int length,
+                         unsigned place) {
+    constexpr int kAtOnce = 3;  // lines, which is enough for most runs
     const int lane = threadIdx.x % kWarpSize;
-    for (int line = start - (int)((shift + start) % kWarpSize); line < end;
-         line += kAtOnce * kWarpSize) {
-        unsigned keys[kAtOnce] = {};
+    const int lead = place % kWarpSize;
+    const unsigned* from = sorted + (start - lead + lane);
+    to += place - lead + lane;
+#pragma unroll 1
+    for (int done = -lead; done < length; done += kAtOnce * kWarpSize) {
+        unsigned keys[kAtOnce];
 #pragma unroll
         for (int j = 0; j < kAtOnce; ++j) {
-            const int slot = line + j * kWarpSize + lane;
-            if (slot >= start && slot < end) {
-                keys[j] = sorted[slot];
+            // As an unsigned, an index before the run is past its end too.
+            if ((unsigned)(done + lane + j * kWarpSize) < (unsigned)length) {
+                keys[j] = from[j * kWarpSize];
             }
         }
 #pragma unroll
         for (int j = 0; j < kAtOnce; ++j) {
-            const int slot = line + j * kWarpSize + lane;
-            if (slot >= start && slot < end) {
-                to[shift + slot] = keys[j];
+            if ((unsigned)(done + lane + j * kWarpSize) < (unsigned)length) {
+                to[j * kWarpSize] = keys[j];
             }
         }
+        from += kAtOnce * kWarpSize;
+        to += kAtOnce * kWarpSize;
     }
 }
 
@@ -82,7 +87,7 @@ __global__ void __launch_bounds__(kBlockSize, 1024 / kBlockSize) sweepKernel(Swe
     extern __shared__ unsigned sorted[];
     __shared__ Counters<kBlockSize> counters;
     __shared__ unsigned shifts[kDigitCount];  // from a slot of `sorted` to its place in `to`
-    __shared__ int2 runs[kDigitCount];        // each digit's first slot, and the one past its last
+    __shared__ int2 runs[kDigitCount];        // each digit's first slot, and its count
     const int pass = sweep.pass;
     const int tile = sweep.drawTile();
     const int remaining = sweep.n - tile * kTileSize;
@@ -109,19 +114,21 @@ __global__ void __launch_bounds__(kBlockSize, 1024 / kBlockSize) sweepKernel(Swe
     }
     if (threadIdx.x < kDigitCount) {
         shifts[threadIdx.x] = sweep.lookBack(tile, count) - start;
-        runs[threadIdx.x] = make_int2(start, min((int)(start + count), remaining));
+        runs[threadIdx.x] = make_int2(start, count);
     }
 
-    // A thread now stores keys that others have placed.
-    __syncthreads();
-    if constexpr (kTileSize / kDigitCount >= kWarpSize) {
+    // Short runs would leave most lanes idle, and a very long one most warps. This is also the
+    // barrier after which a thread stores keys that others have placed.
+    constexpr int kMeanRun = kTileSize / kDigitCount;
+    const bool isUneven = __syncthreads_or(count > 2 * kMeanRun) != 0;
+    if (kMeanRun >= kWarpSize && !isUneven && remaining >= kTileSize) {
 #pragma unroll 2
         for (int digit = threadIdx.x / kWarpSize; digit < kDigitCount;
              digit += kBlockSize / kWarpSize) {
-            storeRun(sorted, sweep.to, shifts[digit], runs[digit].x, runs[digit].y);
+            const int2 run = runs[digit];
+            storeRun(sorted, sweep.to, run.x, run.y, shifts[digit] + run.x);
         }
     } else {
-        // Runs that are shorter than a warp would leave most lanes idle.
 #pragma unroll
         for (int row = 0; row < kRowCount; ++row) {
             const int slot = row * kBlockSize + threadIdx.x;

@@ -15,7 +15,8 @@ std::string npyOf(const std::string& type, const std::string& shape, const std::
         "{'descr': '" + type + "', 'fortran_order': False, 'shape': (" + shape + "), }";
     header.resize(kHeaderBytes - 1, ' ');
     return std::string("\x93NUMPY\1\0", 8) + static_cast<char>(kHeaderBytes) + '\0' + header +
-           '\n' + std::string(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
+           '\n' +
+           std::string(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
 }
 
 std::string plainNpy(const Unsigneds& values) {

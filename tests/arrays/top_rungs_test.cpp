@@ -10,8 +10,9 @@ TEST_CASE("The scan's top rung passes on either side of a tile's end", "[labs][l
 }
 
 TEST_CASE("The sort's top rung passes with each of its kernels", "[labs][lab10]") {
-    // One block; small tiles, the last whole or of one key; and the same of large tiles.
-    for (const char* n : {"5632", "7680", "7681", "142848", "142849"}) {
+    // The most that are ranked directly; small tiles, the last whole or of one key; and the same of
+    // large tiles.
+    for (const char* n : {"2896", "7680", "7681", "142848", "142849"}) {
         CAPTURE(n);
         test::checkPassed(test::runLab("lab10/" + test::rungsOf(10).back().stem().string(), {n}));
     }

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import unittest
 
-from show.chapters import REDUCTION, SCAN
 from test_pages import page_of, reference
+
+from show.chapters import REDUCTION, SCAN
 
 
 class Scans(unittest.TestCase):

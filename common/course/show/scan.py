@@ -76,7 +76,7 @@ def draw_scans(launch: Launch) -> Iterator[Picture]:
             continue
         every = sum(1 << slot for slot in held)
         unfinished = {slot for slot, bits in held.items() if bits != every % (2 << slot)}
-        marked = [set() for _ in scan[1:]] + [unfinished]
+        marked: list[set[int]] = [set() for _ in scan[1:]] + [unfinished]
         picture = draw(launch, region, scan, marked, "lacks some earlier value")
         lines = list(dict.fromkeys(launch.sites[step.site] for step in scan))
         yield Picture(picture, describe(region, scan, unfinished), lines)

@@ -47,7 +47,7 @@ with card(__file__, "split", 24, 11.4) as c:
     before = [0, *accumulate(zeros)][:-1]
     order = stable_order([key % 2 for key in KEYS])
     fills = [fill for fill, _ in by_bit(KEYS, 0)]
-    table = {
+    table: dict[str, list[tuple[str, object]]] = {
         "i": [(WHITE, i) for i in range(8)],
         "key": by_bit(KEYS, 0),
         "zeros before": [(BLUE if zeros[i] else WHITE, before[i]) for i in range(8)],

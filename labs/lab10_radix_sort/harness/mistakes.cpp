@@ -19,10 +19,17 @@ const Keys& keysOf(const Attempt& attempt) {
 
 std::function<bool(const Attempt&)> isSortedBy(const Order& order) {
     return [order](const Attempt& attempt) {
-        Keys keys = keysOf(attempt);
-        std::stable_sort(keys.begin(), keys.end(),
-                         [&](unsigned a, unsigned b) { return order(a) < order(b); });
-        return attempt.gives(spec::joined(keys));
+        // The index breaks ties, which makes the sort stable.
+        const Keys& keys = keysOf(attempt);
+        std::vector<std::pair<unsigned, std::size_t>> ranked(keys.size());
+        for (std::size_t i = 0; i < keys.size(); ++i) {
+            ranked[i] = {order(keys[i]), i};
+        }
+        std::sort(ranked.begin(), ranked.end());
+        spec::Values sorted(keys.size());
+        std::transform(ranked.begin(), ranked.end(), sorted.begin(),
+                       [&](const auto& each) { return keys[each.second]; });
+        return attempt.gives(sorted);
     };
 }
 

@@ -84,9 +84,9 @@ with card(__file__, "look_back", 31, 8.5) as c:
     ]
     c.row(0.5, 2.8, published, 5)
     notes = ["is not needed", "add it and stop", "add it", "add it", "wait; it gives 6", ""]
-    for tile, note in enumerate(notes):
-        c.text(3 + 5 * tile, 2.2, f"tile {tile}")
-        c.text(3 + 5 * tile, 5.3, note)
+    for t, note in enumerate(notes):
+        c.text(3 + 5 * t, 2.2, f"tile {t}")
+        c.text(3 + 5 * t, 5.3, note)
     c.arrow((28, 4.4), (8, 4.4))
     c.text(
         0.5, 7.3, "Its offset is 6 + 5 + 9 + 14 = 34, and it then publishes the prefix 41.", "left"
