@@ -19,5 +19,5 @@ endif
 
 .PHONY: costs
 costs: $(COSTS_DIR)/measure need-matplotlib ## fit the cost model of lab 3's top rung to this GPU
-	$(call step,time,every kernel)$< $(COSTS_DIR) 40
+	$(call step,time,every kernel)$< $(COSTS_DIR) 60
 	$(call step,fit,$(COSTS_FOLDER)/fitted.h)$(PLOT_PYTHON) $(COSTS_FOLDER)/fit.py $(COSTS_DIR) $(COSTS_FOLDER)/fitted.h

@@ -19,12 +19,20 @@ __device__ Sum* partialsOf(Matrix p, int slice) {
     return (Sum*)partialSums + slice * ((size_t)p.height * p.width);
 }
 
-// Narrows M and N to this block's slice. M keeps its width, which is the distance between its rows.
-__device__ void takeSlice(Matrix& m, Matrix& n, int sliceTerms) {
-    const int start = blockIdx.y * sliceTerms;
+// An element's address. It takes fewer instructions from unsigned numbers, and in a kernel of a few
+// microseconds those before the first load are a real share of the time.
+template <typename T>
+__device__ T* at(T* elements, unsigned width, unsigned row, unsigned column) {
+    return elements + ((size_t)row * width + column);
+}
+
+// Narrows M and N to this block's slice. N comes with the height of a whole slice. M keeps its
+// width, which is the distance between its rows.
+__device__ void takeSlice(Matrix& m, Matrix& n) {
+    const unsigned start = blockIdx.y * n.height;
     m.elements += start;
-    n.elements += indexOf(n, start, 0);
-    n.height = min(n.height - start, sliceTerms);
+    n.elements = at(n.elements, n.width, start, 0);
+    n.height = min(m.width - (int)start, n.height);
 #if __CUDA_ARCH__ >= 900
     // The adding kernel may be started now, which hides the latency of its launch.
     asm volatile("griddepcontrol.launch_dependents;");
@@ -87,15 +95,24 @@ void addSlices(Matrix p, int sliceCount) {
     CUDA_CHECK(cudaLaunchKernelEx(&launch, addSlicesKernel<Sum>, p, sliceCount));
 }
 
+// How a kernel's blocks find their tiles.
+enum class Grid {
+    kNumbered,    // blockIdx.x is the tile's number.
+    kPlaced,      // The same, but if the order is free, blockIdx.z and .x are its row and column.
+    kPersistent,  // The blocks loop over the numbers, so one for each SM is enough.
+};
+
 // What the host must know of a kernel whose blocks each take one slice of one tile.
 struct Kernel {
-    void (*function)(Matrix m, Matrix n, Matrix p, int sliceTerms);
+    void (*function)(Matrix m, Matrix n, Matrix p);
     int height, width;  // of a tile
     int depth;          // the terms that a block takes at a step
     int blockSize;
-    int sharedBytes;            // of dynamic shared memory
-    int sumBytes;               // 4 if it adds in float, and 8 in double
-    bool isPersistent = false;  // Its blocks loop over the tiles, so one for each SM is enough.
+    int sharedBytes;  // of dynamic shared memory
+    int sumBytes;     // 4 if it adds in float, and 8 in double
+    Grid grid = Grid::kPlaced;
+    bool hasOneStep = false;    // It takes no more than `depth` terms.
+    bool splitsFloats = false;  // It multiplies parts, as rung 9 does.
 };
 
 long long tilesOf(const Kernel& kernel, Matrix p) {
@@ -111,16 +128,29 @@ int sliceTermsFor(const Kernel& kernel, Matrix m, Matrix p, long long wanted) {
     return std::min<long long>(steps * kernel.depth, m.width);
 }
 
+// Tiles that share rows of M or columns of N should run together, unless the L2 cache can hold both
+// matrices whole. A single column of tiles has only one order.
+bool orderIsFree(const Kernel& kernel, Matrix m, Matrix p) {
+    const double cachedFloats = 4 << 20;
+    const int mostGridZ = 65535;
+    return tileCount(p.height, kernel.height) <= mostGridZ &&
+           (p.width <= kernel.width || (1.0 * p.height + p.width) * m.width <= cachedFloats);
+}
+
 void launchSlices(const Kernel& kernel, Matrix m, Matrix n, Matrix p, int sliceTerms) {
     dim3 grid(tilesOf(kernel, p), tileCount(m.width, sliceTerms));
-    if (kernel.isPersistent && grid.y == 1) {
+    if (kernel.grid == Grid::kPersistent && grid.y == 1) {
         grid.x = std::min<int>(grid.x, deviceAttribute(cudaDevAttrMultiProcessorCount));
+    } else if (kernel.grid == Grid::kPlaced && orderIsFree(kernel, m, p)) {
+        grid.z = tileCount(p.height, kernel.height);
+        grid.x /= grid.z;
     }
     if (kernel.sharedBytes > 48 << 10) {
         CUDA_CHECK(cudaFuncSetAttribute(
             kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize, kernel.sharedBytes));
     }
-    kernel.function<<<grid, kernel.blockSize, kernel.sharedBytes>>>(m, n, p, sliceTerms);
+    n.height = sliceTerms;
+    kernel.function<<<grid, kernel.blockSize, kernel.sharedBytes>>>(m, n, p);
     if (grid.y > 1) {
         (kernel.sumBytes == sizeof(double) ? addSlices<double> : addSlices<float>)(p, grid.y);
     }
@@ -138,8 +168,8 @@ void launchToFill(const Kernel& kernel, Matrix m, Matrix n, Matrix p, int blocks
 // Rung 8's tiles, on one slice.
 template <typename Stage, int kFloats>
 __global__ void __launch_bounds__(Stage::kBlockSize, kBlocksPerSm)
-    slicesKernel(Matrix m, Matrix n, Matrix p, int sliceTerms) {
-    takeSlice(m, n, sliceTerms);
+    slicesKernel(Matrix m, Matrix n, Matrix p) {
+    takeSlice(m, n);
     if (gridDim.y > 1) {
         p.elements = partialsOf<float>(p, blockIdx.y);
     }
@@ -154,7 +184,8 @@ Kernel floatTiles(Matrix n) {
             kTileDepth,
             Stage::kBlockSize,
             0,
-            sizeof(float)};
+            sizeof(float),
+            Grid::kNumbered};
 }
 
 void launchRung10(Matrix m, Matrix n, Matrix p) {

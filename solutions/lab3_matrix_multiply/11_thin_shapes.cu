@@ -23,19 +23,21 @@ struct Box {
     static constexpr int kCount = kRows * kTerms * kColumns;
 };
 
-// The first row and column of a tile. A single row or column of tiles is spared the divisions,
-// which are a real share of a kernel that takes three microseconds.
+// The first row and column of a tile, from its number.
 template <int kHeight, int kWidth>
 __device__ Place cornerOf(int tile, Matrix p) {
-    if (p.width <= kWidth) {
-        return {tile * kHeight, 0};
-    }
-    if (p.height <= kHeight) {
-        return {0, tile * kWidth};
-    }
     const Place place =
         placeInBands(tile, tileCount(p.height, kHeight), tileCount(p.width, kWidth));
     return {place.row * kHeight, place.column * kWidth};
+}
+
+// The same for this block's tile. A grid that is as wide as P spares it the divisions.
+template <int kHeight, int kWidth>
+__device__ Place ownCorner(Matrix p) {
+    if (gridDim.x == (p.width - 1U) / kWidth + 1) {
+        return {(int)blockIdx.z * kHeight, (int)blockIdx.x * kWidth};
+    }
+    return cornerOf<kHeight, kWidth>(blockIdx.x, p);
 }
 
 // Stores a thread's sums in a matrix of P's shape, as far as they are inside. The first belongs at
@@ -45,9 +47,9 @@ __device__ void storeInside(T* to, const Sum (&sums)[kRows][kColumns], Matrix p,
                             Place place) {
     const int rowsLeft = p.height - corner.row - place.row;
     const int columnsLeft = p.width - corner.column - place.column;
-    to += indexOf(p, corner.row, corner.column) + indexOf(p, place.row, place.column);
+    to = at(to, p.width, 0U + corner.row + place.row, 0U + corner.column + place.column);
 #pragma unroll
-    for (int i = 0; i < kRows; ++i, to += indexOf(p, kDown, 0)) {
+    for (int i = 0; i < kRows; ++i, to = at(to, p.width, kDown, 0)) {
 #pragma unroll
         for (int j = 0; j < kColumns; ++j) {
             if (i * kDown < rowsLeft && j * kAcross < columnsLeft) {
@@ -95,21 +97,20 @@ __device__ void storeTile(const Sum (&parts)[kParts][kHeight][kPitch], Matrix p,
 // `Threads` is how the block is laid out, and `Each` is what one thread takes at a step. A thread's
 // rows, terms and columns have those of the other threads between them.
 template <typename Sum, typename Threads, typename Each>
-__global__ void __launch_bounds__(Threads::kCount, 1)
-    thinKernel(Matrix m, Matrix n, Matrix p, int sliceTerms) {
+__global__ void __launch_bounds__(Threads::kCount, 1) thinKernel(Matrix m, Matrix n, Matrix p) {
     constexpr int kHeight = Threads::kDown * Each::kDown;
     constexpr int kDepth = Threads::kAlong * Each::kAlong;
     constexpr int kWidth = Threads::kAcross * Each::kAcross;
-    takeSlice(m, n, sliceTerms);
-    const Place corner = cornerOf<kHeight, kWidth>(blockIdx.x, p);
+    takeSlice(m, n);
+    const Place corner = ownCorner<kHeight, kWidth>(p);
     const int column = threadIdx.x % Threads::kAcross;
     const int term = threadIdx.x / Threads::kAcross % Threads::kAlong;
     const int row = threadIdx.x / Threads::kAcross / Threads::kAlong;
 
     const int rowsLeft = p.height - corner.row - row;
     const int columnsLeft = p.width - corner.column - column;
-    const float* mAt = m.elements + indexOf(m, corner.row, term) + indexOf(m, row, 0);
-    const float* nAt = n.elements + indexOf(n, term, corner.column) + column;
+    const float* mAt = at(m.elements, m.width, 0U + corner.row + row, term);
+    const float* nAt = at(n.elements, n.width, term, 0U + corner.column + column);
     Sum sums[Each::kDown][Each::kAcross] = {};
 #pragma unroll 1
     for (int termsLeft = n.height - term; termsLeft > 0; termsLeft -= kDepth) {
@@ -120,13 +121,15 @@ __global__ void __launch_bounds__(Threads::kCount, 1)
             const int along = k * Threads::kAlong;
 #pragma unroll
             for (int i = 0; i < Each::kDown; ++i) {
-                const bool inside = along < termsLeft && i * Threads::kDown < rowsLeft;
-                mValues[k][i] = inside ? mAt[indexOf(m, i * Threads::kDown, along)] : 0.0f;
+                const bool inside =
+                    along < termsLeft && (kHeight == 1 || i * Threads::kDown < rowsLeft);
+                mValues[k][i] = inside ? at(mAt, m.width, i * Threads::kDown, 0)[along] : 0.0f;
             }
 #pragma unroll
             for (int j = 0; j < Each::kAcross; ++j) {
-                const bool inside = along < termsLeft && j * Threads::kAcross < columnsLeft;
-                nValues[k][j] = inside ? nAt[indexOf(n, along, j * Threads::kAcross)] : 0.0f;
+                const bool inside =
+                    along < termsLeft && (kWidth == 1 || j * Threads::kAcross < columnsLeft);
+                nValues[k][j] = inside ? at(nAt, n.width, along, 0)[j * Threads::kAcross] : 0.0f;
             }
         }
 #pragma unroll
@@ -140,7 +143,7 @@ __global__ void __launch_bounds__(Threads::kCount, 1)
             }
         }
         mAt += kDepth;
-        nAt += indexOf(n, kDepth, 0);
+        nAt = at(nAt, n.width, kDepth, 0);
     }
 
     // Lanes that share a sum add it up by shuffles, and warps that share it use shared memory.
@@ -185,14 +188,88 @@ Kernel thin() {
             sizeof(Sum)};
 }
 
+// With few terms, a thread keeps its whole columns of N in registers, and runs down the rows of M,
+// which it reads from shared memory. All of a block's loads are in flight at once.
+template <typename Tile, int kBlockSize, int kEach>
+__global__ void __launch_bounds__(kBlockSize) fewTermsKernel(Matrix m, Matrix n, Matrix p) {
+    constexpr int kRowsAtOnce = kBlockSize / Tile::kAlong;
+    __shared__ alignas(float4) float rows[Tile::kDown][Tile::kAlong];
+    const Place corner = ownCorner<Tile::kDown, Tile::kAcross>(p);
+    const int height = min(Tile::kDown, p.height - corner.row);
+    const int width = min(Tile::kAcross, p.width - corner.column);
+
+    // A narrow tile needs few threads across it, so more of them go down it. They are a power of 2.
+    const int acrossBits = 32 - __clz(tileCount(width, kEach) - 1);
+    const int across = 1 << acrossBits;
+    const int down = kBlockSize >> acrossBits;
+    const int column = threadIdx.x & (across - 1);
+    float nValues[Tile::kAlong][kEach];
+    const float* nAt = n.elements + corner.column + column;
+#pragma unroll
+    for (int k = 0; k < Tile::kAlong; ++k) {
+#pragma unroll
+        for (int j = 0; j < kEach; ++j) {
+            nValues[k][j] = k < n.height && column + j * across < width
+                                ? *at(nAt + j * across, n.width, k, 0)
+                                : 0.0f;
+        }
+    }
+    const int term = threadIdx.x % Tile::kAlong;
+    const float* mAt = at(m.elements, m.width, corner.row, term);
+#pragma unroll
+    for (int i = 0; i < Tile::kDown; i += kRowsAtOnce) {
+        const int row = i + threadIdx.x / Tile::kAlong;
+        if (Tile::kDown % kRowsAtOnce == 0 || row < Tile::kDown) {
+            rows[row][term] = row < height && term < m.width ? mAt[row * m.width] : 0.0f;
+        }
+    }
+    __syncthreads();
+
+    int row = threadIdx.x >> acrossBits;
+    float* to = at(p.elements, p.width, 0U + corner.row + row, 0U + corner.column + column);
+#pragma unroll 2
+    for (; row < height; row += down, to = at(to, p.width, down, 0)) {
+        float mValues[Tile::kAlong];
+#pragma unroll
+        for (int k = 0; k < Tile::kAlong; ++k) {
+            mValues[k] = rows[row][k];
+        }
+#pragma unroll
+        for (int j = 0; j < kEach; ++j) {
+            float sum = 0;
+#pragma unroll
+            for (int k = 0; k < Tile::kAlong; ++k) {
+                sum += mValues[k] * nValues[k][j];
+            }
+            if (column + j * across < width) {
+                to[j * across] = sum;
+            }
+        }
+    }
+}
+
+template <typename Tile, int kBlockSize, int kEach>
+Kernel fewTerms() {
+    static_assert(Tile::kAcross <= kBlockSize * kEach, "a row of the tile is stored at once");
+    return {fewTermsKernel<Tile, kBlockSize, kEach>,
+            Tile::kDown,
+            Tile::kAcross,
+            Tile::kAlong,
+            kBlockSize,
+            0,
+            sizeof(float),
+            Grid::kPlaced,
+            /*hasOneStep=*/true};
+}
+
 // Returns false if the shape is not thin.
 template <typename Sum>
 bool launchThin(Matrix m, Matrix n, Matrix p) {
     const int few = 4;
     const int blocksPerSm = 4;
-    if (m.width <= 2 * few && p.width >= kWarpSize) {
+    if (m.width <= 2 * few && p.width >= few) {
         // Sums this short lose little in float.
-        launchToFill(thin<float, Box<8, 1, 32>, Box<4, 2, 4>>(), m, n, p, blocksPerSm);
+        launchSlices(fewTerms<Box<32, 2 * few, 128>, 128, 2>(), m, n, p, m.width);
     } else if (p.width == 1 && m.width >= kWarpSize) {
         launchToFill(thin<Sum, Box<8, 32, 1>, Box<1, 8, 1>>(), m, n, p, blocksPerSm);
     } else if (p.width <= few && m.width >= kWarpSize) {

@@ -6,6 +6,8 @@
 // and each element of P is rounded to float only once, however long its sum.
 //
 // GPUs whose doubles are slow, which are most of those made for graphics, get rung 11.
+#include <type_traits>
+
 #define ABOVE_RUNG_11
 #include "11_thin_shapes.cu"  // NOLINT(bugprone-suspicious-include)
 
@@ -34,86 +36,90 @@ __device__ void multiplyFragments(double (&sums)[4], const double (&m)[4], const
 #endif
 }
 
-// How many floats lie between an address and the multiple of 16 bytes before it.
-__device__ int shiftOf(const float* address) {
-    return (size_t)address / sizeof(float) % kVectorWidth;
+// A narrow tile is for a narrow matrix, which every block reads at the same moment. Its few lines
+// are in a few slices of the L2 cache, where the blocks would queue. So its copies go through L1.
+// The same holds for the short steps that suit short sums.
+__device__ constexpr bool goesThroughL1(int side, int depth) {
+    return side < 64 || depth <= 16;
 }
 
-// Starts to copy the first `bytes` of a float4. Zeros come for the rest.
-__device__ void startPartialCopy(float* to, const float* from, int bytes) {
+// Starts to copy kFloats floats, or zeros if they are not inside the matrix.
+template <int kFloats, bool kThroughL1>
+__device__ void startPiece(float* to, const float* from, bool inside) {
 #if __CUDA_ARCH__ >= 800
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(sharedAddress(to)),
-                 "l"(from), "r"(bytes)
-                 : "memory");
+    if (kThroughL1) {
+        asm volatile("cp.async.ca.shared.global [%0], [%1], %2, %3;" ::"r"(sharedAddress(to)),
+                     "l"(from), "n"(kFloats * 4), "r"(inside ? kFloats * 4 : 0)
+                     : "memory");
+    } else {
+        startCopy<kFloats>(to, from, inside);
+    }
 #endif
 }
 
 // Starts this thread's share of the copy of a tile, of which `rows` and `columns` are inside the
-// matrix. Most widths are no multiple of 4, and yet every copy is vectorised: a row is copied from
-// the multiple of 16 bytes before it, so it arrives shifted by up to 3 floats, and takes one more
-// float4. Rows that are a multiple of 4 apart have the same shift.
-template <int kColumns, int kBlockSize, int kRows, int kPitch>
+// matrix. A warp takes as much of one row as it can.
+template <int kFloats, int kColumns, int kBlockSize, bool kThroughL1, int kRows, int kPitch>
+__device__ void startPieces(float (&tile)[kRows][kPitch], const float* first, int width, int rows,
+                            int columns) {
+    constexpr int kAcross = kColumns / kFloats < kWarpSize ? kColumns / kFloats : kWarpSize;
+    constexpr int kDown = kBlockSize / kAcross;
+    const int row = threadIdx.x / kAcross;
+    const int column = threadIdx.x % kAcross * kFloats;
+    if (kRows < kDown && row >= kRows) {
+        return;
+    }
+    const float* from = at(first, width, row, column);
+#pragma unroll
+    for (int i = 0; i < kRows; i += kDown, from = at(from, width, kDown, 0)) {
+#pragma unroll
+        for (int j = 0; j < kColumns; j += kAcross * kFloats) {
+            startPiece<kFloats, kThroughL1>(&tile[row + i][column + j], from + j,
+                                            i < rows - row && j < columns - column);
+        }
+    }
+}
+
+// The same, vectorised if the matrix's rows are aligned.
+template <int kColumns, int kBlockSize, bool kThroughL1, int kRows, int kPitch>
 __device__ void startRows(float (&tile)[kRows][kPitch], const float* first, int width, int rows,
                           int columns) {
-    const auto copy = [&](int row, int vector, int rowsAtOnce) {
-        const float* from = first + (size_t)row * width;
-        const int column = vector * kVectorWidth - shiftOf(from);
-        const int bytes =
-            min(max(min(columns, kColumns) - column, 0), kVectorWidth) * sizeof(float);
-
-        // A float4 at the end of one of the last three rows may stick out of the matrix. Its floats
-        // go singly, because compute-sanitizer counts all 16 bytes of a partial copy as read.
-        const int below = rows - 1 - row;
-        const bool sticksOut = bytes > 0 && columns - column < kVectorWidth &&
-                               (unsigned)below % rowsAtOnce < kVectorWidth - 1;
-        const int singly = sticksOut ? below & -rowsAtOnce : -1;
-#pragma unroll
-        for (int i = 0; i < kRows; i += rowsAtOnce) {
-            if ((kRows % rowsAtOnce == 0 || row + i < kRows) && i != singly) {
-                startPartialCopy(&tile[row + i][vector * kVectorWidth],
-                                 from + column + (size_t)i * width, i <= below ? bytes : 0);
-            }
-        }
-        if (singly >= 0 && row + singly < kRows) {
-#pragma unroll
-            for (int j = 0; j < kVectorWidth; ++j) {
-                startCopy<1>(&tile[row + singly][vector * kVectorWidth + j],
-                             from + column + (size_t)singly * width + j, j * sizeof(float) < bytes);
-            }
-        }
-    };
-    constexpr int kVectors = kColumns / kVectorWidth;
-    static_assert(kBlockSize / kVectors % kVectorWidth == 0, "a thread's rows share one shift");
-    copy(threadIdx.x / kVectors, threadIdx.x % kVectors, kBlockSize / kVectors);
-    copy(threadIdx.x, kVectors, kBlockSize);
+    if ((size_t)first % sizeof(float4) == 0 && width % kVectorWidth == 0) {
+        startPieces<kVectorWidth, kColumns, kBlockSize, kThroughL1>(tile, first, width, rows,
+                                                                    columns);
+    } else {
+        startPieces<1, kColumns, kBlockSize, true>(tile, first, width, rows, columns);
+    }
 }
 
 // `Tile` is what a block takes at a step, and `Warps` is how its warps share that.
-template <typename Tile, typename Warps, int kStageCount>
-union DoubleShared {
-    // The padding has room for the shift, and puts the rows of a fragment in different banks.
+template <typename Sum, typename Tile, typename Warps, int kStageCount>
+union FragmentShared {
+    // The padding puts the rows of a fragment in different banks.
     struct {
         float m[Tile::kDown][Tile::kAlong + 4];
         float n[Tile::kAlong][Tile::kAcross + 8];
     } stages[kStageCount];
 
     // After the last step, the same memory holds each warp's sums.
-    double parts[Warps::kAlong][Tile::kDown][Tile::kAcross + 8];
+    Sum parts[Warps::kAlong][Tile::kDown][Tile::kAcross + 8];
 };
 
-// The launch bounds ask for 16 warps on an SM, which leaves a thread 128 registers.
-template <typename Tile, typename Warps, int kStageCount>
+// A float is converted to a `Value` as it leaves shared memory, and products are added up as `Sum`.
+// Both are double here. The launch bounds ask for 16 warps on an SM, which leaves a thread 128
+// registers.
+template <typename Value, typename Sum, typename Tile, typename Warps, int kStageCount>
 __global__ void __launch_bounds__(Warps::kCount* kWarpSize, 16 / Warps::kCount)
-    doubleKernel(Matrix m, Matrix n, Matrix p, int sliceTerms) {
+    fragmentKernel(Matrix m, Matrix n, Matrix p) {
     constexpr int kBlockSize = Warps::kCount * kWarpSize;
     constexpr int kFragmentsDown = Tile::kDown / Warps::kDown / Fragment::kDown;
     constexpr int kFragmentsAcross = Tile::kAcross / Warps::kAcross / Fragment::kAcross;
     extern __shared__ float4 vectors[];
-    auto& shared = *(DoubleShared<Tile, Warps, kStageCount>*)vectors;
+    auto& shared = *(FragmentShared<Sum, Tile, Warps, kStageCount>*)vectors;
 
-    takeSlice(m, n, sliceTerms);
-    const Place corner = cornerOf<Tile::kDown, Tile::kAcross>(blockIdx.x, p);
-    const float* mFirst = m.elements + indexOf(m, corner.row, 0);
+    takeSlice(m, n);
+    const Place corner = ownCorner<Tile::kDown, Tile::kAcross>(p);
+    const float* mFirst = at(m.elements, m.width, corner.row, 0);
     const float* nFirst = n.elements + corner.column;
 
     const int warp = threadIdx.x / kWarpSize;
@@ -122,11 +128,9 @@ __global__ void __launch_bounds__(Warps::kCount* kWarpSize, 16 / Warps::kCount)
     const int t = threadIdx.x % 4;
     const int row = warp / Warps::kAcross % Warps::kDown * (Tile::kDown / Warps::kDown) + g;
     const int left = warp % Warps::kAcross * (Tile::kAcross / Warps::kAcross);
-    const int mShift = shiftOf(mFirst + indexOf(m, row, 0));
-    const int nShift = shiftOf(nFirst + indexOf(n, t, 0));
 
     // This is rung 7's pipeline. The steps below 0 only fill it.
-    double sums[kFragmentsDown][kFragmentsAcross][4] = {};
+    Sum sums[kFragmentsDown][kFragmentsAcross][4] = {};
     const int stepCount = tileCount(n.height, Tile::kAlong);
 #pragma unroll 1
     for (int step = 1 - kStageCount; step < stepCount; ++step) {
@@ -137,10 +141,11 @@ __global__ void __launch_bounds__(Warps::kCount* kWarpSize, 16 / Warps::kCount)
         if (ahead < stepCount) {
             const int start = ahead * Tile::kAlong;
             auto& stage = shared.stages[ahead % kStageCount];
-            startRows<Tile::kAlong, kBlockSize>(stage.m, mFirst + start, m.width,
-                                                p.height - corner.row, n.height - start);
-            startRows<Tile::kAcross, kBlockSize>(stage.n, nFirst + indexOf(n, start, 0), n.width,
-                                                 n.height - start, p.width - corner.column);
+            startRows<Tile::kAlong, kBlockSize, goesThroughL1(Tile::kDown, Tile::kAlong)>(
+                stage.m, mFirst + start, m.width, p.height - corner.row, n.height - start);
+            startRows<Tile::kAcross, kBlockSize, goesThroughL1(Tile::kAcross, Tile::kAlong)>(
+                stage.n, at(nFirst, n.width, start, 0), n.width, n.height - start,
+                p.width - corner.column);
         }
         endGroup();
         if (step < 0) {
@@ -151,16 +156,16 @@ __global__ void __launch_bounds__(Warps::kCount* kWarpSize, 16 / Warps::kCount)
         const int terms = min(Tile::kAlong, n.height - step * Tile::kAlong);
 #pragma unroll 1
         for (int k = part * Fragment::kAlong; k < terms; k += Warps::kAlong * Fragment::kAlong) {
-            double mValues[kFragmentsDown][4];
-            double nValues[kFragmentsAcross][2];
+            Value mValues[kFragmentsDown][4];
+            Value nValues[kFragmentsAcross][2];
 #pragma unroll
             for (int i = 0; i < kFragmentsDown * 4; ++i) {
                 mValues[i / 4][i % 4] =
-                    stage.m[row + i / 4 * 16 + i % 2 * 8][mShift + k + t + i % 4 / 2 * 4];
+                    stage.m[row + i / 4 * 16 + i % 2 * 8][k + t + i % 4 / 2 * 4];
             }
 #pragma unroll
             for (int j = 0; j < kFragmentsAcross * 2; ++j) {
-                nValues[j / 2][j % 2] = stage.n[k + t + j % 2 * 4][nShift + left + j / 2 * 8 + g];
+                nValues[j / 2][j % 2] = stage.n[k + t + j % 2 * 4][left + j / 2 * 8 + g];
             }
 #pragma unroll
             for (int i = 0; i < kFragmentsDown; ++i) {
@@ -178,22 +183,28 @@ __global__ void __launch_bounds__(Warps::kCount* kWarpSize, 16 / Warps::kCount)
     for (int i = 0; i < kFragmentsDown * 2; ++i) {
 #pragma unroll
         for (int j = 0; j < kFragmentsAcross; ++j) {
-            const double* pair = &sums[i / 2][j][i % 2 * 2];
-            *(double2*)&shared.parts[part][row + i * 8][left + j * 8 + 2 * t] = {pair[0], pair[1]};
+            using Pair = std::conditional_t<std::is_same_v<Sum, double>, double2, float2>;
+            const Sum* pair = &sums[i / 2][j][i % 2 * 2];
+            *(Pair*)&shared.parts[part][row + i * 8][left + j * 8 + 2 * t] = {pair[0], pair[1]};
         }
     }
     storeTile<Tile::kAcross, kBlockSize>(shared.parts, p, corner);
 }
 
-template <typename Tile, typename Warps, int kStageCount>
-Kernel doubleTiles() {
-    return {doubleKernel<Tile, Warps, kStageCount>,
+template <typename Value, typename Sum, typename Tile, typename Warps, int kStageCount>
+Kernel fragmentTiles() {
+    return {fragmentKernel<Value, Sum, Tile, Warps, kStageCount>,
             Tile::kDown,
             Tile::kAcross,
             Tile::kAlong,
             Warps::kCount * kWarpSize,
-            sizeof(DoubleShared<Tile, Warps, kStageCount>),
-            sizeof(double)};
+            sizeof(FragmentShared<Sum, Tile, Warps, kStageCount>),
+            sizeof(Sum)};
+}
+
+template <typename Tile, typename Warps, int kStageCount>
+Kernel doubleTiles() {
+    return fragmentTiles<double, double, Tile, Warps, kStageCount>();
 }
 
 bool hasFastDoubles() {

@@ -15,11 +15,52 @@ constexpr int kFusedStages = 4;
 constexpr int kColumnsAtOnce = 64;  // when sums are stored
 
 // With fewer terms, a plain sum of floats has far less error than splitting into parts has.
-constexpr int kLeastTermsToSplit = 16;
+constexpr int kLeastTermsToSplit = 24;
+
+// Rung 12's kernel can split as well, as it reads its fragments. That suits tiles too small for a
+// warpgroup, and three multiplies in TF32 take less time than one in double.
+struct Parts {
+    unsigned high, low;
+
+    // Every warp splits its own copy, so this rounds in two instructions. The multiply adds about
+    // half of TF32's last place, and cannot overflow because it rounds towards zero.
+    __device__ Parts& operator=(float value) {
+        high = __float_as_uint(__fmul_rz(value, 1.00035f)) & ~0x1fff;
+        low = __float_as_uint(value - __uint_as_float(high));
+        return *this;
+    }
+};
+
+__device__ void multiplyFragments(float (&sums)[4], const Parts (&m)[4], const Parts (&n)[2]) {
+#if __CUDA_ARCH__ >= 800
+    float products[4] = {};
+    const auto add = [&](unsigned Parts::* ofM, unsigned Parts::* ofN) {
+        asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32"
+            " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+            : "+f"(products[0]), "+f"(products[1]), "+f"(products[2]), "+f"(products[3])
+            : "r"(m[0].*ofM), "r"(m[1].*ofM), "r"(m[2].*ofM), "r"(m[3].*ofM), "r"(n[0].*ofN),
+              "r"(n[1].*ofN));
+    };
+    add(&Parts::low, &Parts::high);
+    add(&Parts::high, &Parts::low);
+    add(&Parts::high, &Parts::high);
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+        sums[i] += products[i];
+    }
+#endif
+}
+
+template <typename Tile, typename Warps, int kStageCount>
+Kernel splitTiles() {
+    Kernel kernel = fragmentTiles<Parts, float, Tile, Warps, kStageCount>();
+    kernel.splitsFloats = true;
+    return kernel;
+}
 
 struct FusedShared {
     Panel n[kFusedStages];
-    float m[kFusedStages][kPanelWidth][kPanelDepth + 4];  // with its rows shifted, as in rung 12
+    float m[kFusedStages][kPanelWidth][kPanelDepth + 4];  // padded as in rung 12
 
     // Each multiplying warp passes its sums through here, so that its stores to P are coalesced.
     float rows[kMultiplyingThreads / kWarpSize][8][kColumnsAtOnce + 8];
@@ -82,9 +123,9 @@ __device__ __forceinline__ void fetchTile(FusedShared& shared, unsigned& step, M
         if (step >= kFusedStages) {
             awaitRound(&shared.empty[stage], step / kFusedStages - 1);
         }
-        startRows<kPanelDepth, kFetchingThreads>(shared.m[stage],
-                                                 m.elements + indexOf(m, corner.row, start),
-                                                 m.width, m.height - corner.row, n.height - start);
+        startRows<kPanelDepth, kFetchingThreads, false>(
+            shared.m[stage], m.elements + indexOf(m, corner.row, start), m.width,
+            m.height - corner.row, n.height - start);
         makePanel(shared.n[stage], n, corner, start);
 
         // The fence is for the tensor cores, which read shared memory by a route of their own.
@@ -134,9 +175,7 @@ __device__ __forceinline__ void multiplyStep(float* sums, float* products, const
             low[k][i] = __float_as_uint(value - rounded);
         }
     }
-    {
-        awaitTurn();
-    }
+    awaitTurn();
     asm volatile("wgmma.fence.sync.aligned;" : ALL(products)::"memory");
     constexpr int kNext = kTermsAtOnce / kVectorWidth;  // from one descriptor to the next
 #pragma unroll
@@ -149,9 +188,7 @@ __device__ __forceinline__ void multiplyStep(float* sums, float* products, const
         startFragment(products, high[k], describe(n.high) + k * kNext, true);
     }
     asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
-    {
-        passTurn();
-    }
+    passTurn();
     asm volatile("wgmma.wait_group.sync.aligned 0;" : ALL(products)::"memory");
 #pragma unroll
     for (int i = 0; i < kGroupSums; ++i) {
@@ -187,7 +224,7 @@ __device__ __forceinline__ void computeTile(FusedShared& shared, unsigned& step,
                                             Matrix p, Place corner) {
     const int warp = (threadIdx.x - kFetchingThreads) / kWarpSize;
     const int row = warp * 16 + threadIdx.x % kWarpSize / 4;
-    const int term = threadIdx.x % 4 + shiftOf(m.elements + indexOf(m, row, 0));
+    const int term = threadIdx.x % 4;
     float sums[kGroupSums] = {};
     float products[kGroupSums] = {};
 #pragma unroll 1
@@ -200,11 +237,10 @@ __device__ __forceinline__ void computeTile(FusedShared& shared, unsigned& step,
     storeRows(sums, shared.rows[warp], p, corner, warp * 16);
 }
 
-__global__ void __launch_bounds__(kFusedBlockSize, 1)
-    fusedKernel(Matrix m, Matrix n, Matrix p, int sliceTerms) {
+__global__ void __launch_bounds__(kFusedBlockSize, 1) fusedKernel(Matrix m, Matrix n, Matrix p) {
     extern __shared__ char bytes[];
     auto& shared = *(FusedShared*)&bytes[-sharedAddress(bytes) % kSwizzleBytes];
-    takeSlice(m, n, sliceTerms);
+    takeSlice(m, n);
     if (gridDim.y > 1) {
         p.elements = partialsOf<float>(p, blockIdx.y);
     }
@@ -239,13 +275,15 @@ __global__ void __launch_bounds__(kFusedBlockSize, 1)
 }
 
 #else
-__global__ void fusedKernel(Matrix m, Matrix n, Matrix p, int sliceTerms) {}
+__global__ void fusedKernel(Matrix m, Matrix n, Matrix p) {}
 #endif
 
 Kernel fusedTiles() {
-    return {fusedKernel,   kPanelWidth,          kPanelWidth,
-            kPanelDepth,   kFusedBlockSize,      sizeof(FusedShared) + kSwizzleBytes,
-            sizeof(float), /*isPersistent=*/true};
+    Kernel kernel = {fusedKernel,   kPanelWidth,      kPanelWidth,
+                     kPanelDepth,   kFusedBlockSize,  sizeof(FusedShared) + kSwizzleBytes,
+                     sizeof(float), Grid::kPersistent};
+    kernel.splitsFloats = true;
+    return kernel;
 }
 
 void launchRung13(Matrix m, Matrix n, Matrix p) {
@@ -257,6 +295,9 @@ void launchRung13(Matrix m, Matrix n, Matrix p) {
         leastSide > kPanelWidth / 4 &&
         steps >= 4 * deviceAttribute(cudaDevAttrMultiProcessorCount)) {
         launchToFill(fused, m, n, p, 1);
+    } else if (hasFastDoubles() && m.width >= kLeastTermsToSplit && p.height > 16 &&
+               p.height <= 32 && p.width >= kPanelWidth) {
+        launchToFill(splitTiles<Box<32, 32, 128>, Box<1, 1, 4>, 3>(), m, n, p, 3);
     } else {
         launchRung12(m, n, p);
     }

@@ -7,8 +7,9 @@
 //   throughput   the blocks of the busiest SM, times the share of that SM which each one needs
 //   bandwidth    the bytes of M, N and P
 //
-// With 300 blocks, 132 SMs and room for 2 blocks on each, the busiest SM has 3 blocks in 2 waves.
-// Slicing the sums makes more blocks with fewer steps, and costs a second kernel.
+// With 300 blocks, 132 SMs and room for 2 blocks on each, there is a full wave and a tail of 36
+// blocks. Each has its own bound: a tail is often too few blocks to use the bandwidth. Slicing the
+// sums makes more blocks with fewer steps, and costs a second kernel.
 //
 // The constants are in costs/, and `make costs` measures them. They are those of a GPU with fast
 // doubles, so any other gets rung 11.
@@ -22,9 +23,10 @@
 // What a launch has to do. A kernel's costs have the same fields, each in microseconds for one.
 struct Work {
     float launches;
-    float waves, waveSteps;                 // latency
-    float blocks, blockSteps, blockTerms;   // throughput, of the busiest SM
-    float megabytesRead, megabytesWritten;  // bandwidth
+    float waves, waveSteps;                  // latency
+    float blocks, blockSteps, blockTerms;    // throughput, of the busiest SM
+    float unalignedMSteps, unalignedNSteps;  // the same, where copies are not vectorised
+    float megabytesRead, megabytesReadAgain, megabytesWritten;  // bandwidth
 };
 
 // What comes on top: adding up the slices, or making rung 9's panels.
@@ -40,11 +42,13 @@ struct Choice {
 
 // Rung 9's two kernels, which launchOnTensorCores launches.
 Kernel panelTiles() {
-    return {nullptr, kPanelWidth, kPanelWidth, kPanelDepth, kTensorBlockSize, 0, sizeof(float)};
+    Kernel kernel = fusedTiles();
+    kernel.function = nullptr;
+    return kernel;
 }
 
-bool splitsFloats(const Kernel& kernel) {
-    return kernel.function == nullptr || kernel.function == fusedKernel;
+bool usesWarpgroups(const Kernel& kernel) {
+    return kernel.grid == Grid::kPersistent;
 }
 
 #include "costs/fitted.h"
@@ -52,60 +56,90 @@ bool splitsFloats(const Kernel& kernel) {
 struct Plan {
     const Choice* choice;
     int sliceTerms;
-    Work work;
+    Work fullWaves, tail;
     ExtraWork extra;
 };
 
 Plan planOf(const Choice& choice, Matrix m, Matrix p, int sliceTerms, int smCount) {
     const Kernel& kernel = choice.kernel;
-    const float slices = tileCount(m.width, sliceTerms);
+    const int slices = tileCount(m.width, sliceTerms);
+    const long long allBlocks = tilesOf(kernel, p) * slices;
     const float steps = tileCount(sliceTerms, kernel.depth);
-    const float blocks = std::ceil(tilesOf(kernel, p) * slices / smCount);
-    const float waves = std::ceil(blocks / choice.occupancy);
-    const float read = ((float)p.height + p.width) * m.width * sizeof(float) / 1e6f;
+    const float megabytesOfTerm = m.width * sizeof(float) / 1e6f;
+    const float read = ((float)p.height + p.width) * megabytesOfTerm;
+    const float readAgain = ((tileCount(p.width, kernel.width) - 1.0f) * p.height +
+                             (tileCount(p.height, kernel.height) - 1.0f) * p.width) *
+                            megabytesOfTerm;
     const float written = (float)p.height * p.width * sizeof(float) / 1e6f;
 
-    ExtraWork extra = {};
+    const auto workOf = [&](long long someBlocks, float launches) -> Work {
+        const float blocks = std::ceil((float)someBlocks / smCount);
+        const float waves = std::ceil(blocks / choice.occupancy);
+        const float share = (float)someBlocks / allBlocks;
+        return {launches,
+                waves,
+                waves * steps,
+                blocks,
+                blocks * steps,
+                blocks * sliceTerms,
+                m.width % kVectorWidth != 0 ? blocks * steps : 0,
+                p.width % kVectorWidth != 0 ? blocks * steps : 0,
+                share * read,
+                share * readAgain,
+                share * written};
+    };
+    const long long tailBlocks = allBlocks % (smCount * choice.occupancy);
+    Plan plan = {&choice, sliceTerms, workOf(allBlocks - tailBlocks, 1), workOf(tailBlocks, 0), {}};
     if (slices > 1) {
-        extra = {1, slices, slices * written * kernel.sumBytes / sizeof(float)};
+        plan.extra = {1, (float)slices, slices * written * kernel.sumBytes / sizeof(float)};
     } else if (kernel.function == nullptr) {
-        extra = {1, 0, 3 * read};
+        plan.extra = {1, 0, 3 * read};
     }
-    return {&choice,
-            sliceTerms,
-            {1, waves, waves * steps, blocks, blocks * steps, blocks * sliceTerms, read, written},
-            extra};
+    return plan;
 }
 
-float microsecondsOf(const Plan& plan) {
-    const Work& work = plan.work;
-    const Work& costs = plan.choice->costs;
+float microsecondsOf(const Work& work, const Work& costs) {
     const float latency = work.waves * costs.waves + work.waveSteps * costs.waveSteps;
     const float throughput = work.blocks * costs.blocks + work.blockSteps * costs.blockSteps +
-                             work.blockTerms * costs.blockTerms;
-    const float bandwidth =
-        work.megabytesRead * costs.megabytesRead + work.megabytesWritten * costs.megabytesWritten;
-    const float extra = plan.extra.launches * kExtraCosts.launches +
-                        plan.extra.slices * kExtraCosts.slices +
-                        plan.extra.megabytes * kExtraCosts.megabytes;
+                             work.blockTerms * costs.blockTerms +
+                             work.unalignedMSteps * costs.unalignedMSteps +
+                             work.unalignedNSteps * costs.unalignedNSteps;
+    const float bandwidth = work.megabytesRead * costs.megabytesRead +
+                            work.megabytesReadAgain * costs.megabytesReadAgain +
+                            work.megabytesWritten * costs.megabytesWritten;
 
     // The three bounds never overlap fully. This is the largest of them when that is far ahead, and
     // a quarter more when two are equal.
     const auto cube = [](float bound) { return bound * bound * bound; };
-    return work.launches * costs.launches + extra +
+    return work.launches * costs.launches +
            std::cbrt(cube(latency) + cube(throughput) + cube(bandwidth));
+}
+
+float microsecondsOf(const Plan& plan) {
+    return microsecondsOf(plan.fullWaves, plan.choice->costs) +
+           microsecondsOf(plan.tail, plan.choice->costs) +
+           plan.extra.launches * kExtraCosts.launches + plan.extra.slices * kExtraCosts.slices +
+           plan.extra.megabytes * kExtraCosts.megabytes;
 }
 
 // A kernel must be able to run, and must not have much more error than a plain sum of floats.
 bool suits(const Kernel& kernel, Matrix m, Matrix p) {
-    if (tilesOf(kernel, p) > INT_MAX / 8) {
+    const int few = 8;
+    if (tilesOf(kernel, p) > INT_MAX / 8 || (kernel.hasOneStep && m.width > kernel.depth) ||
+        (usesWarpgroups(kernel) && compiledCapability() != 90)) {
         return false;
     }
-    if (splitsFloats(kernel)) {
-        return compiledCapability() == 90 && m.width >= kLeastTermsToSplit;
+    // A tile of a few columns would read a wide N in scraps, which the model does not charge for.
+    if (kernel.width < few && p.width > few * kernel.width && m.width > few * few) {
+        return false;
+    }
+    // The sums of a thin shape are shared among many threads, so a library's have little error.
+    if (kernel.splitsFloats &&
+        (m.width < kLeastTermsToSplit || std::min(p.height, p.width) <= few)) {
+        return false;
     }
     // Among a few elements, one unlucky rounding in float would stand out.
-    return kernel.sumBytes == sizeof(double) || (m.width <= 16 && 1.0 * p.height * p.width >= 1024);
+    return kernel.sumBytes == sizeof(double) || 1.0 * p.height * p.width >= 1024;
 }
 
 // Calls `visit` with each way to launch a kernel: whole, and in as many slices as give each SM from
@@ -145,7 +179,7 @@ Plan fastestPlan(Matrix m, Matrix p, int smCount) {
     return fastest;
 }
 
-// The search takes the host a few microseconds, as long as a small multiply takes the GPU. So the
+// The search takes the host longer than a small multiply takes the GPU. So the
 // plan is kept for as long as the shape stays the same.
 const Plan& planFor(Matrix m, Matrix p) {
     thread_local std::array<int, 3> lastShape = {};

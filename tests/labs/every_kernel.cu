@@ -35,7 +35,7 @@ bool isRight(const Kernel& kernel, int height, int terms, int width, int slices,
     const Matrix nMatrix = {terms, width, onDevice[1].data()};
     const Matrix pMatrix = {height, width, onDevice[2].data()};
     const Choice choice = {kernel, 1, {}};
-    const Plan plan = {&choice, sliceTermsFor(kernel, mMatrix, pMatrix, slices), {}, {}};
+    const Plan plan = {&choice, sliceTermsFor(kernel, mMatrix, pMatrix, slices), {}, {}, {}};
     const auto multiply = [&] {
         onDevice[2].poison();
         launchPlan(plan, mMatrix, nMatrix, pMatrix);
@@ -81,11 +81,16 @@ bool isRight(const Kernel& kernel) {
     const int h = kernel.height;
     const int d = kernel.depth;
     const int w = kernel.width;
-    return isRight(kernel, 1, 1, 1, 1) && isRight(kernel, h, 2 * d, w, 1) &&
-           isRight(kernel, h + 1, 4 * d + 3, w + 2, 1) &&
+    if (kernel.hasOneStep) {
+        return isRight(kernel, 1, 1, 1, 1) && isRight(kernel, h, d, w, 1) &&
+               isRight(kernel, 9 * h + 1, d - 1, 2 * w + 1, 1) &&
+               isRight(kernel, 2 * h - 1, d, w / 2 + 3, 1) && isRight(kernel, h + 2, d, 3, 1);
+    }
+    return isRight(kernel, 1, 1, 1, 1) && isRight(kernel, h + 3, 2 * d + 4, w + 4, 2) &&
+           isRight(kernel, h, 2 * d, w, 1) && isRight(kernel, h + 1, 4 * d + 3, w + 2, 1) &&
            isRight(kernel, 9 * h + 1, 2, 2 * w + 1, 1) &&
            isRight(kernel, h + 2, 2 * d + 1, w + 3, 3) && isRight(kernel, 2, 37 * d + 2, 3, 38) &&
-           (!splitsFloats(kernel) || splitsWell(kernel));
+           (!kernel.splitsFloats || splitsWell(kernel));
 }
 
 }  // namespace
@@ -94,7 +99,7 @@ int main() {
     int right = 0;
     int wrong = 0;
     for (const Choice& choice : kChoices) {
-        if (suits(choice.kernel, {64, 16}, {64, 64})) {
+        if (!usesWarpgroups(choice.kernel) || compiledCapability() == 90) {
             ++(isRight(choice.kernel) ? right : wrong);
         }
     }

@@ -22,7 +22,7 @@ std::size_t fittedCount(const std::string& pattern) {
 std::string timedRow(int kernel, int blocks, double start, double each, double error = 1e-8) {
     std::ostringstream row;
     row << blocks << " 1 1 " << kernel << ' ' << start + each * blocks << ' ' << error << " 1 0 0 "
-        << blocks << " 0 0 0 0 0 0 0\n";
+        << blocks << " 0 0 0 0 0 0 0  0 0 0 0 0 0 0 0 0 0 0  0 0 0\n";
     return row.str();
 }
 
@@ -60,7 +60,7 @@ TEST_CASE("make costs finds each kernel's costs, and keeps the right and useful 
     const test::ScratchDir scratch;
     std::string kernels = "X1\n";
     for (const char* name : {"doubleTiles()", "quickToStart()", "slow()", "wrong()"}) {
-        kernels += std::string(name) + "\t2\t3\t1\t1\t1\t1\t1\t1\t1\n";
+        kernels += std::string(name) + "\t2\t3\t1\t1\t1\t1\t1\t1\t1\t1\t1\t1\n";
     }
     std::string times;
     for (int blocks = 1; blocks <= 200; ++blocks) {

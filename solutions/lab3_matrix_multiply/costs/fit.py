@@ -16,9 +16,10 @@ import numpy as np
 
 Array = Any
 
-MOST_KERNELS = 23
-LEAST_GAIN = 0.0007  # A kernel must improve the mean by this share to be worth its compile time.
+MOST_KERNELS = 34
+LEAST_GAIN = 0.0002  # A kernel must improve the mean by this share to be worth its compile time.
 WRONG = 1e-5  # No sound order of float sums has this much error.
+NOISE = 0.25  # microseconds
 ROUGH_EXTRA = (1.5, 0.002, 0.4)
 
 
@@ -29,7 +30,7 @@ class Times:
     shape: Array
     kernel: Array
     microseconds: Array
-    work: Array
+    work: Array  # of the full waves, and of the tail
     extra: Array
     peer: Array  # cuBLAS's microseconds, one for each shape
     weight: Array
@@ -51,14 +52,15 @@ def read_times(path: Path, names: list[str]) -> Times:
     # The model must be right where a plan is nearly the fastest, and only roughly elsewhere.
     weight = np.maximum((best[shape] / ours[:, 4]) ** 2, 0.15)
     kernel = ours[:, 3].astype(int)
-    return Times(shape, kernel, ours[:, 4], ours[:, 6:14], ours[:, 14:], rows[is_peer, 4], weight)
+    work = ours[:, 6:-3].reshape(len(ours), 2, -1)
+    return Times(shape, kernel, ours[:, 4], work, ours[:, -3:], rows[is_peer, 4], weight)
 
 
 def predict(work: Array, costs: Array) -> Array:
     """As microsecondsOf does in rung 14, without the extra work."""
-    parts = work * costs
-    bounds = [parts[:, 1:3].sum(axis=1), parts[:, 3:6].sum(axis=1), parts[:, 6:].sum(axis=1)]
-    return parts[:, 0] + np.cbrt(sum(bound**3 for bound in bounds))
+    parts = work * costs[..., None, :]
+    bounds = [parts[..., 1:3].sum(axis=2), parts[..., 3:8].sum(axis=2), parts[..., 8:].sum(axis=2)]
+    return (parts[..., 0] + np.cbrt(sum(bound**3 for bound in bounds))).sum(axis=1)
 
 
 def fit(residuals: Callable[[Array], Array], start: Array, rough: Array) -> Array:
@@ -114,9 +116,9 @@ def pick_kernels(times: Times, predicted: Array, needed: list[int]) -> tuple[lis
         return times.peer / measured[:, kernels][np.arange(size[0]), chosen]
 
     def merit(kernels: list[int]) -> float:
-        """Falling behind cuBLAS counts five times over."""
+        """Falling behind cuBLAS by more than the timer's noise counts twenty times over."""
         logs = np.log(shares(kernels))
-        return float(np.mean(logs + 4 * np.minimum(logs, 0)))
+        return float(np.mean(logs + 19 * np.minimum(logs + NOISE / times.peer, 0)))
 
     picked = list(needed)
     while len(picked) < MOST_KERNELS + 3:

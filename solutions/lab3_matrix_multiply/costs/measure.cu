@@ -26,26 +26,31 @@ constexpr int kRuns = 3;
 std::ostream& operator<<(std::ostream& out, const Work& work) {
     return out << work.launches << '\t' << work.waves << '\t' << work.waveSteps << '\t'
                << work.blocks << '\t' << work.blockSteps << '\t' << work.blockTerms << '\t'
-               << work.megabytesRead << '\t' << work.megabytesWritten;
+               << work.unalignedMSteps << '\t' << work.unalignedNSteps << '\t' << work.megabytesRead
+               << '\t' << work.megabytesReadAgain << '\t' << work.megabytesWritten;
 }
 
 // Rough costs, from a kernel's sizes alone. They spare the timing of hopeless plans, and are where
 // the fit starts.
 Choice roughChoice(const Kernel& kernel) {
-    const bool isSplit = splitsFloats(kernel);
-    const float productsEach = isSplit ? 500e3 : kernel.sharedBytes > 0 ? 190e3 : 110e3;
+    const float productsEach = usesWarpgroups(kernel)   ? 500e3
+                               : kernel.sharedBytes > 0 ? 190e3
+                                                        : 110e3;
     const float term = std::max(kernel.height * kernel.width / productsEach,
                                 (kernel.height + kernel.width) / 28e3f);
     const float step = term * kernel.depth;
     const float tile = 0.02f + kernel.height * kernel.width / 14e3f;
     int occupancy = 1;
-    if (!isSplit) {
+    if (!usesWarpgroups(kernel)) {
         CUDA_CHECK(cudaFuncSetAttribute(
             kernel.function, cudaFuncAttributeMaxDynamicSharedMemorySize, kernel.sharedBytes));
         CUDA_CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
             &occupancy, kernel.function, kernel.blockSize, kernel.sharedBytes));
     }
-    return {kernel, occupancy, {2.5f, 0.8f, 0.5f, tile, step / 2, term / 2, 0.33f, 0.35f}};
+    return {
+        kernel,
+        occupancy,
+        {2.5f, 0.8f, 0.5f, tile, step / 2, term / 2, step / 20, step / 20, 0.33f, 0.01f, 0.35f}};
 }
 
 // Every fourth shape is rounded as real programs' are, and so has aligned rows and whole tiles.
@@ -124,17 +129,19 @@ public:
             errorKernel<<<256, 512>>>(p.elements, gold_.data(), count, &errors_.data()[2 * i]);
         }
 
-        // The first run also loads the kernel, so it does not count.
+        // The median leaves out a run that also had to load the kernel.
         const std::vector<double> errors = errors_.toHost();
         for (std::size_t i = 0; i < plans.size(); ++i) {
             const Plan& plan = plans[i];
-            const double milliseconds = std::min(timers[i * kRuns + 1].milliseconds(),
-                                                 timers[i * kRuns + 2].milliseconds());
+            std::vector<double> runs(kRuns);
+            std::transform(&timers[i * kRuns], &timers[i * kRuns] + kRuns, runs.begin(),
+                           [](course::EventTimer& timer) { return timer.milliseconds(); });
+            const double milliseconds = course::summarize(runs).median;
             out << sides[0] << '\t' << sides[1] << '\t' << sides[2] << '\t'
                 << (plan.choice != nullptr ? plan.choice - choices.data() : -1) << '\t'
                 << 1000 * milliseconds << '\t' << errors[2 * i] / errors[2 * i + 1] << '\t'
-                << plan.work << '\t' << plan.extra.launches << '\t' << plan.extra.slices << '\t'
-                << plan.extra.megabytes << '\n';
+                << plan.fullWaves << '\t' << plan.tail << '\t' << plan.extra.launches << '\t'
+                << plan.extra.slices << '\t' << plan.extra.megabytes << '\n';
         }
     }
 
