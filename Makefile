@@ -21,6 +21,7 @@ include mk/debug.mk               # make debug
 include mk/hunts.mk               # make hunt
 include mk/bench.mk               # make bench
 include mk/costs.mk               # make costs
+include mk/calibrate.mk           # make calibrate
 include mk/class.mk               # make class
 include mk/sim_tests.mk           # make hardware
 include mk/accuracy.mk            # make accuracy, kernel-times

@@ -114,9 +114,12 @@ public:
         bench_.note("port_write_sector", ofOneSm<Kind::kStore>(lines) / 4, "writing whole lines, for each sector");
         bench_.heading("L2, for each request of an SM while all are at it");
         bench_.note("l2_read_sector", ofEachSm<Kind::kLoad>(sectors) / kWarp, "random sectors");
-        bench_.note("l2_read_line", ofEachSm<Kind::kLoad>(lines), "random lines");
+        const double read = bench_.note("l2_read_line", ofEachSm<Kind::kLoad>(lines), "random lines");
         bench_.note("l2_write_sector", ofEachSm<Kind::kStore>(wholeSectors) / 4, "random sectors");
-        bench_.note("l2_write_line", ofEachSm<Kind::kStore>(lines), "random lines");
+        const double write = bench_.note("l2_write_line", ofEachSm<Kind::kStore>(lines), "random lines");
+        // The longer copy's writes still all stay in L2, and the difference leaves out the start.
+        const double copying = (cyclesToCopy(2 * inL2_) - cyclesToCopy(inL2_ / 2)) * sms_ / (1.5 * inL2_);
+        bench_.note("l2_fill_line", std::max(copying - read - write, 0.0), "what a line's coming from DRAM adds to a small copy");
         bench_.note("l2_atomic_sector", ofEachSm<Kind::kAddInteger>(sectors) / kWarp, "atomics on random sectors");
         const Pattern oneWord{1, 1, true, 8};
         bench_.note("atomic_integer_cycles", ofEachSm<Kind::kAddInteger>(oneWord) / kWarp / sms_, "from one update of an address to the next");
@@ -124,14 +127,9 @@ public:
     }
 
     void measureDram() {
-        constexpr int kThreads = 256;
         bench_.heading("DRAM");
         bench_.note("dram_peak_gigabytes", bench_.dramPeakGigabytes, "a second, from the driver's clock and bus width");
-        auto* vectors = reinterpret_cast<uint4*>(bench_.zeros());
-        const std::size_t half = bench_.words() / 8;
-        const double copying = bench_.cycles(
-            [=] { copy<<<half / kThreads, kThreads>>>(vectors, vectors + half); }, Cache::kCold);
-        const double bytesACycle = 2.0 * half * sizeof(uint4) / copying;
+        const double bytesACycle = 1.0 * all_ * kLineBytes / cyclesToCopy(all_ / 2);
         bench_.note("dram_efficiency", bytesACycle * bench_.megahertz / 1000 / bench_.dramPeakGigabytes,
                     "the share of that which a large copy gets");
         const double lone = ofEachSm<Kind::kLoad>({1, all_}, Cache::kCold) / kWarp / sms_;
@@ -186,6 +184,13 @@ private:
     template <Kind kKind>
     double ofEachSm(const Pattern& pattern, Cache cache = Cache::kWarm) {
         return timeOf<kKind>(pattern, bench_.fullGrid(), Bench::kBlock, cache) * sms_ / warpsOfAll();
+    }
+
+    double cyclesToCopy(std::size_t lines) {
+        constexpr int kThreads = 256;
+        auto* vectors = reinterpret_cast<uint4*>(bench_.zeros());
+        const std::size_t count = lines * kLineBytes / sizeof(uint4);
+        return bench_.cycles([=] { copy<<<count / kThreads, kThreads>>>(vectors, vectors + count); }, Cache::kCold);
     }
 
     double ofOneSmInVectors();

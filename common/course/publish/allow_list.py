@@ -10,8 +10,8 @@ from pathlib import Path
 from course_files import Lab, PublishError
 
 MAKE_FILES = """base in_turn options toolchain packages compile sim cublas install opencl labs grade
-    student show debug hunts bench editor chores"""
-CODE_FOLDERS = "runtime program io sim opencl grader bench"
+    student show debug hunts bench calibrate editor chores"""
+CODE_FOLDERS = "runtime program io sim opencl grader bench calibrate"
 
 SHARED = [
     "Makefile",

@@ -10,11 +10,9 @@
 namespace sim::timing {
 
 // State is what is kept with each line.
-template <typename State>
+template <typename State, std::size_t kWays>
 class Cache {
 public:
-    static constexpr std::size_t kWays = 8;
-
     explicit Cache(double bytes)
         : sets_(std::max<std::size_t>(static_cast<std::size_t>(bytes) / kLineBytes / kWays, 1)),
           entries_(sets_ * kWays) {}

@@ -28,6 +28,7 @@ Updates updatesOf(const Subject& subject, const BlockTrace& block) {
                     std::max(line->passes * gpu.atomicIntegerCycles, sums * gpu.atomicFloatCycles);
                 spot.updates += line->repeats;
                 spot.site = op.site;
+                ++spot.lines;
             }
         });
     }
@@ -47,6 +48,7 @@ HotSpot findHotSpot(const Subject& subject, const Population& population) {
     const std::uint64_t first = (population.blocks() - wave) / 2;
     std::unordered_map<const BlockTrace*, Updates> known;
     std::unordered_map<std::uint64_t, HotSpot> slices;
+    std::map<std::uint32_t, double> linesAt;  // by site
     HotSpot hottest;
     double work = 0;
     std::size_t seen = 0;
@@ -62,13 +64,14 @@ HotSpot findHotSpot(const Subject& subject, const Population& population) {
             const std::uint64_t shift = stays ? 0 : population.shift(slot, block.index, index);
             HotSpot& slice = slices[population.moved(slot, line, shift / kLineWords) / kLinesOfASlice];
             slice = {slice.cycles + spot.cycles, slice.updates + spot.updates, spot.site};
+            linesAt[spot.site] += spot.lines;
             hottest = slice.cycles > hottest.cycles ? slice : hottest;
         }
         seen += known[&block].size();
         work += block.recordedWork;
     }
     const double times = population.work() / std::max(work, 1.0);
-    return {hottest.cycles * times, hottest.updates * times, hottest.site};
+    return {hottest.cycles * times, hottest.updates * times, hottest.site, linesAt[hottest.site] * times};
 }
 
 Waiting findWaiting(const Subject& subject, const Population& population) {

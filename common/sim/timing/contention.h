@@ -12,6 +12,7 @@ struct HotSpot {
     double cycles = 0;
     double updates = 0;
     std::uint32_t site = 0;
+    double lines = 0;  // that the atomics of that site touch, wherever they go
 };
 
 HotSpot findHotSpot(const Subject& subject, const Population& population);

@@ -27,6 +27,11 @@ public:
         plan_.traffic = &scenario.traffic;
         plan_.mostEvents = scenario.mostEvents;
         plan_.relief = scenario.relief;
+        if (const HotSpot& spot = survey.hotSpot;
+            spot.lines > 0 && scenario.relief.kind != Relief::kGlobalAtomics) {
+            plan_.hotSite = spot.site;
+            plan_.hotCyclesALine = spot.cycles / spot.lines * plan_.busySms;
+        }
     }
 
     Duration run() {
@@ -60,6 +65,24 @@ private:
                                   : replay.cycles + (work - replay.work) * replay.cyclesPerWork;
     }
 
+    // The replay's queues overlap perfectly, and real units do not: a warp that waits for one leaves
+    // another idle. Busy times are added as a norm, whose power gives the measured cost of two alike.
+    [[nodiscard]] double withInterference(const Tally& tally) const {
+        using Unit = Prediction::Unit;
+        const auto& busy = tally.busyCycles;
+        const std::array parts{
+            std::max(busy[Unit::kIssue], busy[Unit::kFp32]),
+            std::max({busy[Unit::kInteger], busy[Unit::kFp64], busy[Unit::kSpecial], busy[Unit::kTensor]}),
+            busy[Unit::kShared] + busy[Unit::kL1]};
+        const double most = *std::max_element(parts.begin(), parts.end());
+        const double power = 1 / std::log2(std::clamp(gpu_.twoBusyUnits, 1.001, 2.0));
+        double sum = 0;
+        for (const double part : parts) {
+            sum += std::pow(part / most, power);
+        }
+        return most * std::pow(sum, 1 / power);
+    }
+
     Duration ofBusiestSm() {
         double events = 0;
         for (const BlockTrace* block : population_.typical()) {
@@ -82,6 +105,7 @@ private:
             duration.cycles += cyclesFor(replaySome(tail), tailWork);
             plan_.mostEvents = scenario_.mostEvents;
         }
+        duration.cycles = std::max(duration.cycles, withInterference(duration.replay.tally) * work / duration.replay.work);
         if (scenario_.spreadsEvenly) {
             duration.cycles = std::max(duration.cycles, 2 * gpu_.dramLatency);
         }
@@ -119,6 +143,7 @@ private:
         }
         plan_.blocks = {{&slowest, slowest.index}};
         plan_.busySms = 1;
+        plan_.hotCyclesALine = 0;
         const double before =
             static_cast<double>(slowest.index) - static_cast<double>(population_.residentBlocks());
         return cyclesOfAll * std::max(before, 0.0) / blocks_ +

@@ -78,7 +78,7 @@ private:
 
 Footprints footprintsOf(const Subject& subject, const Population& population) {
     const double resident = static_cast<double>(std::min(population.residentBlocks(), population.blocks()));
-    const double share = subject.gpu.l2Bytes * subject.gpu.l2UsableShare / kLineBytes / resident;
+    const double share = subject.gpu.l2Bytes / subject.gpu.l2Copies / kLineBytes / resident;
     Filter filter(subject.code, population, static_cast<std::size_t>(std::clamp(share, 16., 8192.)));
     Footprints footprints;
     for (BlockTrace* block : population.recorded()) {

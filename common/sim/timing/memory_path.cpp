@@ -47,8 +47,7 @@ double MemoryPath::crossToL2(unsigned sectors, bool isWrite, double l2Cycles,
     }
     tally_.l2Sectors += sectors;
     return std::max((isWrite ? portOut_ : portIn_).serve(now, portCycles),
-                    (isWrite ? l2Writes_ : l2Reads_)
-                        .serve(now, l2Cycles * plan_.busySms / gpu_.sms, gpu_.l2Latency));
+                    l2_.serve(now, l2Cycles * plan_.busySms / gpu_.sms, gpu_.l2Latency));
 }
 
 // Returns how long a line waits there. The other SMs' requests come at random moments, so the wait
@@ -89,15 +88,20 @@ double MemoryPath::access(const Op& op, const Line& line, std::uint64_t number, 
     }
     resident.sectors |= isLoad ? wanted : fullSectorsAmong(line.words);
     tally_.l1MissedSectors += isLoad ? sectors : 0;
+    fills_ += isLoad ? 1.0 * sectors / kLineSectors : 0;
     tally_.movedSectors[op.slot] += sectors;
 
     const unsigned passes = plan_.relief.kind == Relief::kGlobalAtomics ? sectors : line.passes;
     const double l2Cycles = op.kind == Op::kAtomic ? passes * gpu_.l2AtomicSector
                             : isLoad ? between(gpu_.l2ReadSector, gpu_.l2ReadLine, sectors)
                                      : between(gpu_.l2WriteSector, gpu_.l2WriteLine, sectors);
+    l2_.serve(at.now, misses ? gpu_.l2FillLine * sectors / kLineSectors * plan_.busySms / gpu_.sms : 0, gpu_.l2Latency);
     const auto share = plan_.relief.covers(Relief::kScatter, op) ? std::optional(plan_.relief.sectorShare) : std::nullopt;
     double wait = std::max(crossToL2(sectors, !isLoad, l2Cycles, share, at.now) - at.warp, 0.0);
     double latency = op.kind == Op::kAtomic ? gpu_.atomicLatency : gpu_.l2Latency;
+    if (op.kind == Op::kAtomic && op.site == plan_.hotSite) {
+        wait = std::max(wait, hotSpot_.serve(at.now, plan_.hotCyclesALine) - at.now);
+    }
     if (population_.motion(op.slot).buffer.isOnHost) {
         const double rate = gpu_.bytesPerCycle(isLoad ? gpu_.toDeviceGigabytes : gpu_.toHostGigabytes);
         wait = hostLink_.serve(at.now, sectors * kSectorBytes * plan_.busySms / rate) - at.now;
@@ -123,15 +127,14 @@ void MemoryPath::spill(std::uint64_t number, bool isStore, double now) {
 }
 
 double MemoryPath::freeAt() const {
-    return std::max({portIn_.freeAt, portOut_.freeAt, l2Reads_.freeAt, l2Writes_.freeAt,
-                     dram_.freeAt, hostLink_.freeAt});
+    return std::max({portIn_.freeAt, portOut_.freeAt, l2_.freeAt,
+                     dram_.freeAt, hostLink_.freeAt, hotSpot_.freeAt});
 }
 
 void MemoryPath::finish() {
     const double alone = gpu_.sms / plan_.busySms;
     tally_.busyCycles[Prediction::kL2] =
-        std::max({portIn_.busyCycles, portOut_.busyCycles, l2Reads_.busyCycles * alone,
-                  l2Writes_.busyCycles * alone});
+        std::max({portIn_.busyCycles, portOut_.busyCycles, l2_.busyCycles * alone});
     tally_.busyCycles[Prediction::kHostLink] = hostLink_.busyCycles * alone;
 }
 

@@ -40,6 +40,8 @@ public:
     // A spill has no slot, and never goes to DRAM.
     void spill(std::uint64_t number, bool isStore, double now);
 
+    // The lines that have come into L1.
+    [[nodiscard]] double fills() const { return fills_; }
     // When all that has been asked for is done.
     [[nodiscard]] double freeAt() const;
     // Adds its units' busy cycles to the tally.
@@ -60,8 +62,9 @@ private:
     const Population& population_;
     const Plan& plan_;
     Tally& tally_;
-    Cache<Resident> l1_;
-    Queue portIn_, portOut_, l2Reads_, l2Writes_, dram_, hostLink_;
+    Cache<Resident, 8> l1_;
+    Queue portIn_, portOut_, l2_, dram_, hostLink_, hotSpot_;
+    double fills_ = 0;
     std::vector<double> dramCycles_;  // by slot, for a fresh line
     std::vector<double> missesDue_;
     double dramLoad_ = 0;  // how busy it has been lately

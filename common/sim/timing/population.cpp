@@ -81,7 +81,8 @@ bool findSteps(Motion& motion, const FirstWords& words) {
     return fits(motion, words, from, 1) || foldIntoRows(motion, words, from);
 }
 
-Motion motionOf(const Buffer& buffer, const Extent& grid, const FirstWords& words) {
+// `reach` is the part of the buffer that the instruction is thought to use.
+Motion motionOf(const Buffer& buffer, const Buffer& reach, const Extent& grid, const FirstWords& words) {
     constexpr double kSlackOfADrift = 0.1;
     Motion motion{Motion::kSteps, buffer, grid};
     if (findSteps(motion, words)) {
@@ -99,8 +100,10 @@ Motion motionOf(const Buffer& buffer, const Extent& grid, const FirstWords& word
             return motion;
         }
     }
-    return inLine(Motion::kScattered, static_cast<double>(buffer.lines * kLineWords) /
-                                          static_cast<double>(grid.count()));
+    motion = inLine(Motion::kScattered, static_cast<double>(reach.lines * kLineWords) /
+                                            static_cast<double>(grid.count()));
+    motion.buffer = reach;
+    return motion;
 }
 
 }  // namespace
@@ -143,15 +146,18 @@ void Population::findMotions() {
     const std::vector<std::uint64_t> probes = probeBlocks(subject_.grid);
     const std::size_t every = recorded_.size() / kBlocksToCompare + 1;
     std::vector<FirstWords> firstWords(code.opOfSlot.size());
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> ranges(firstWords.size(), {~0ULL, 0});
     for (std::size_t i = 0; i < recorded_.size(); ++i) {
         const BlockTrace& block = *recorded_[i];
         // With a sample from the start of the grid, the middle two of those compared are neighbours.
-        const bool isWanted = i % every == 0 || std::count(probes.begin(), probes.end(), block.index) > 0 ||
+        const bool isWanted = i % every == 0 || i + 1 == recorded_.size() || std::count(probes.begin(), probes.end(), block.index) > 0 ||
                               (i % every == 1 && recorded_.back()->index < probes[0]);
         std::vector<bool> isSeen(isWanted ? firstWords.size() : 0);
         for (std::size_t warp = 0; isWanted && warp < block.warps.size(); ++warp) {
             forEachRequest(block.warps[warp], [&](const Event& event, const Line* line) {
                 const std::uint32_t slot = code.ops[event.op].slot;
+                ranges[slot] = {std::min(ranges[slot].first, line->number),
+                                std::max(ranges[slot].second, line[event.lines - 1].number)};
                 if (!isSeen[slot]) {
                     isSeen[slot] = true;
                     firstWords[slot][block.index] =
@@ -172,7 +178,11 @@ void Population::findMotions() {
         if (line >= kFirstLocalLine) {
             motions_[slot] = {Motion::kLocal, {kFirstLocalLine, kFirstLocalLine}, {}, {}};
         } else if (buffer != subject_.buffers.end()) {
-            motions_[slot] = motionOf(*buffer, subject_.grid, firstWords[slot]);
+            const auto [lowest, highest] = ranges[slot];
+            const bool isKnown = recorded_.back()->index + 1 == blocks() && !subject_.readsGuesses &&
+                                 buffer->holds(lowest) && buffer->holds(highest);
+            const Buffer reach{lowest, highest - lowest + 1, buffer->isOnHost};
+            motions_[slot] = motionOf(*buffer, isKnown ? reach : *buffer, subject_.grid, firstWords[slot]);
         }
     }
 }

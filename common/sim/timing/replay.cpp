@@ -86,8 +86,11 @@ private:
         seat.startedAt = std::max(launcher_.serve(freeAt, interval), now_);
         seat.running = blockWarps_;
         starts_.push_back(seat.startedAt);
+        const auto seatNumber = static_cast<unsigned>(&seat - seats_.data());
         for (unsigned i = 0; i < blockWarps_; ++i) {
-            WarpState& warp = warps_[(&seat - seats_.data()) * blockWarps_ + i];
+            WarpState& warp = warps_[seatNumber * blockWarps_ + i];
+            // Blocks start at different schedulers, or every block's first warp would share one.
+            warp.scheduler = (warp.number + (blockWarps_ % kSchedulers == 0 ? seatNumber : 0)) % kSchedulers;
             warp.start(seat.block.trace->warps[i], seat.startedAt);
             ready_.emplace(warp.time, warp.number);
         }
@@ -163,7 +166,7 @@ private:
     }
 
     void issue(WarpState& warp, const Cost& cost) {
-        Scheduler& scheduler = schedulers_[warp.number % kSchedulers];
+        Scheduler& scheduler = schedulers_[warp.scheduler];
         warp.time = std::max(warp.time, scheduler.issue.serve(now_, cost.issue));
         for (unsigned pipe = 0; pipe < kPipeCount; ++pipe) {
             if (cost.pipes[pipe] > 0) {
@@ -201,6 +204,7 @@ private:
                 return 0;
             case Op::kPredication:
                 warp.predicateAt = operandsAt;
+                issueIdleArm(warp, op, event);
                 return 0;
             case Op::kBranch:
                 branch(warp, op, event, earliest);
@@ -213,12 +217,24 @@ private:
         }
     }
 
+    void issueIdleArm(WarpState& warp, const Op& op, const Event& event) {
+        const bool runsFirst = warp.next != warp.end && warp.next->op == event.op + 1;
+        const Op::Arm& arm = op.arms[runsFirst ? 1 : 0];
+        if (arm.slots > 0 && (!runsFirst || warp.next->lanes == event.lanes)) {
+            issue(warp, {arm.slots});
+            useLoadStoreUnit(warp, arm.accesses, Prediction::kShared);
+        }
+    }
+
     // Half of a branch's latency is in getting its predicate, and half in fetching from its target.
-    void branch(WarpState& warp, const Op& op, const Event& event, double predicateAt) const {
+    void branch(WarpState& warp, const Op& op, const Event& event, double predicateAt) {
         if (op.unrolling > 1 && ++warp.trips % op.unrolling != 0) {
             return;
         }
         const bool isTaken = warp.next != warp.end && warp.next->op != event.op + 1;
+        if (isTaken) {
+            schedulers_[warp.scheduler].issue.serve(now_, 1);
+        }
         warp.time = std::max(warp.time, predicateAt + gpu_.branchLatency / 2) +
                     (isTaken ? gpu_.branchLatency / 2 : 0);
         warp.regionStart = warp.time;
@@ -290,10 +306,16 @@ private:
         }
         earliest += useLoadStoreUnit(warp, wavefronts, Prediction::kL1);
         double arrival = 0;
+        const double fillsBefore = memory_.fills();
         for (const Line* line = lines; line != lines + event.lines; ++line) {
             arrival = std::max(arrival, memory_.access(op, *line, population_.moved(op.slot, line->number, shift),
                                                        {now_, warp.time, earliest}));
         }
+        // What arrives from L2 is written to L1 through the same banks.
+        const double fills = memory_.fills() - fillsBefore;
+        loadStoreUnit_.serve(now_, fills);
+        result_.tally.busyCycles[Prediction::kL1] += fills;
+        lastStoreAt_ = op.kind == Op::kLoad ? lastStoreAt_ : std::max(lastStoreAt_, arrival);
         events_ += event.lines / 2;
         for (unsigned word = 0; word < op.outputCount; ++word) {
             warp.loadedWords.add(arrival);
@@ -374,11 +396,12 @@ private:
     double now_ = 0;
     std::uint64_t events_ = 0;
     double warpCycles_ = 0;
+    double lastStoreAt_ = 0;
 };
 
 void Sm::conclude(std::pair<double, double> halfway) {
     const bool isCutShort = !ready_.empty();
-    result_.cycles = isCutShort ? now_ : std::max(result_.cycles, memory_.freeAt());
+    result_.cycles = isCutShort ? now_ : std::max({result_.cycles, memory_.freeAt(), lastStoreAt_});
     result_.cyclesPerWork = result_.cycles / result_.work;
     // The pace is taken over whole waves, leaving out the first and the last.
     const std::size_t wave = seats_.size();

@@ -60,6 +60,9 @@ struct Plan {
     double l1Bytes = 0;
     double busySms = 1;  // L2 and DRAM are shared by so many SMs like this one
     const Traffic* traffic = nullptr;
+    // The atomics of this site queue at the most contended address, for so long with every line.
+    std::uint32_t hotSite = 0;
+    double hotCyclesALine = 0;
     double lookBackCycles = 0;  // that a warp's first poll of another block waits
     std::uint64_t mostEvents = 0;
     Relief relief;

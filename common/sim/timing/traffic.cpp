@@ -1,6 +1,7 @@
 #include "sim/timing/traffic.h"
 
 #include <algorithm>
+#include <map>
 #include <unordered_map>
 
 #include "sim/timing/footprint.h"
@@ -48,7 +49,7 @@ public:
     Pass(L2& l2, std::size_t slots, double lines)
         : l2_(l2), weight_(lines > kMostLinesInAllSets ? kSetsForEachFollowed : 1) {
         if (!l2.cache_) {
-            l2.cache_.emplace(l2.gpu_.l2Bytes * l2.gpu_.l2UsableShare);
+            l2.cache_.emplace(l2.gpu_.l2Bytes);
         }
         ++l2.launch_;
         if (lines * kLineBytes > l2.gpu_.l2Bytes) {
@@ -58,7 +59,8 @@ public:
         counts.warm.bySlot.resize(slots);
     }
 
-    void touch(std::uint64_t line, std::uint32_t words, std::uint32_t slot, Op::Kind kind) {
+    void touch(std::uint64_t line, std::uint32_t words, std::uint32_t slot, Op::Kind kind,
+               std::uint64_t block) {
         const std::size_t set = oneOf(l2_.cache_->sets(), scrambled(line));
         const bool isFollowed = set % kSetsForEachFollowed == 0;
         if (words == 0 || (weight_ > 1 && !isFollowed)) {
@@ -66,11 +68,16 @@ public:
         }
         const std::uint32_t firstLive =
             std::max(l2_.firstLiveLaunch_, isFollowed ? 0 : l2_.firstLiveInSkippedSets_);
-        State& state = l2_.cache_->find(set, line, [&](const State& evicted) {
+        const auto evict = [&](const State& evicted) {
             if (evicted.dirtyWords != 0 && evicted.launch >= firstLive) {
                 writeBack(evicted);
             }
-        });
+        };
+        // Half of the blocks run on the far side from a line's home, and their copy takes room too.
+        if (l2_.gpu_.l2Copies > 1 && oneOf(2, scrambled(block)) != oneOf(2, scrambled(~line))) {
+            l2_.cache_->find(set, ~line, evict);
+        }
+        State& state = l2_.cache_->find(set, line, evict);
         if (state.launch != l2_.launch_) {
             state = state.launch < firstLive
                         ? State{l2_.launch_}
@@ -100,9 +107,9 @@ public:
             }
             const std::uint64_t line = population.moved(slot, each->line, shift / kLineWords);
             const std::uint64_t words = std::uint64_t{each->words} << shift % kLineWords;
-            touch(line, static_cast<std::uint32_t>(words), slot, each->kind);
+            touch(line, static_cast<std::uint32_t>(words), slot, each->kind, to);
             if (words >> kLineWords != 0) {
-                touch(line + 1, static_cast<std::uint32_t>(words >> kLineWords), slot, each->kind);
+                touch(line + 1, static_cast<std::uint32_t>(words >> kLineWords), slot, each->kind, to);
             }
             ++counts.cold.bySlot[slot].freshLines;
             ++counts.warm.bySlot[slot].freshLines;
@@ -153,6 +160,29 @@ void extrapolate(Traffic& traffic, const Traffic& earlier, double times) {
         Demand lately = traffic.bySlot[slot];
         lately.add(earlier.bySlot[slot], -1);
         traffic.bySlot[slot].add(lately, times);
+    }
+}
+
+// A launch that was followed only in part may have been cut short while it was still filling the
+// cache. If all that it uses fits there, nothing comes from DRAM twice.
+void limitToOnePass(const Population& population, const Gpu& gpu, Traffic& traffic) {
+    std::map<std::uint64_t, std::pair<double, double>> buffers;  // the size, and the bytes read
+    for (std::uint32_t slot = 0; slot < traffic.bySlot.size(); ++slot) {
+        const Buffer& buffer = population.motion(slot).buffer;
+        auto& [size, read] = buffers[buffer.firstLine];
+        size = static_cast<double>(buffer.lines * kLineBytes);
+        read += traffic.bySlot[slot].readBytes;
+    }
+    double all = 0;
+    for (const auto& [first, buffer] : buffers) {
+        all += buffer.first;
+    }
+    for (std::uint32_t slot = 0; all < gpu.l2Bytes / gpu.l2Copies && slot < traffic.bySlot.size(); ++slot) {
+        const auto [size, read] = buffers[population.motion(slot).buffer.firstLine];
+        Demand& demand = traffic.bySlot[slot];
+        const double freshLines = demand.freshLines;
+        demand.add(demand, read > size ? size / read - 1 : 0);
+        demand.freshLines = freshLines;
     }
 }
 
@@ -232,6 +262,8 @@ L2::Outcome L2::run(const Subject& subject, const Population& population) {
         const double times = (population.work() - work) / (work - workAtHalfway);
         extrapolate(outcome.cold, earlier.cold, times);
         extrapolate(outcome.warm, earlier.warm, times);
+        limitToOnePass(population, gpu_, outcome.cold);
+        limitToOnePass(population, gpu_, outcome.warm);
         // What it really leaves in the cache is from its end, which was not followed.
         if (lines >= budget && outcome.cold.total().cost > gpu_.l2Bytes) {
             clear();
@@ -249,7 +281,7 @@ void L2::noteWritten(const Buffer& buffer) {
         std::min(buffer.lines, static_cast<std::uint64_t>(gpu_.l2Bytes) / kLineBytes);
     Pass pass(*this, 1, static_cast<double>(buffer.lines));
     for (std::uint64_t line = buffer.lines - lines; line < buffer.lines; ++line) {
-        pass.touch(buffer.firstLine + line, ~0U, 0, Op::kStore);
+        pass.touch(buffer.firstLine + line, ~0U, 0, Op::kStore, line);
     }
 }
 

@@ -64,7 +64,7 @@ private:
     };
 
     const Gpu& gpu_;
-    std::optional<Cache<State>> cache_;
+    std::optional<Cache<State, 16>> cache_;
     std::uint32_t launch_ = 1;
     // What is older than these is gone: from all the sets, and from those that large launches skip.
     std::uint32_t firstLiveLaunch_ = 1;

@@ -39,6 +39,7 @@ struct WarpState {
     const Line* line = nullptr;
     unsigned lanes = 0;  // that it started with
     unsigned number = 0;
+    unsigned scheduler = 0;
     double time = 0;  // at which it can issue again
     std::vector<Register> registers;
 

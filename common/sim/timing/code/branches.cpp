@@ -30,23 +30,41 @@ bool isShortAndStraight(const Lowering& lowering, std::uint32_t begin, std::uint
     return slots <= longest;
 }
 
-// Whether the instruction is like `add %r1, %r1, 4`.
-bool isConstantStep(const Instruction& instruction) {
-    const std::string& counter = operandOf(instruction, 0).name;
+// Whether the instruction is like `add %r1, %r1, step`.
+bool isStep(const Instruction& instruction) {
     return verbOf(instruction) == "add" && instruction.modifiers.type.isInteger() &&
-           counter == operandOf(instruction, 1).name && operandOf(instruction, 2).name.empty();
+           operandOf(instruction, 0).name == operandOf(instruction, 1).name;
+}
+
+bool isConstantStep(const Instruction& instruction) {
+    return isStep(instruction) && operandOf(instruction, 2).name.empty();
+}
+
+Op::Arm armOf(const Lowering& lowering, std::uint32_t begin, std::uint32_t end) {
+    Op::Arm arm;
+    for (std::uint32_t pc = begin; pc < end; ++pc) {
+        arm.slots += lowering.ops[pc].cost.issue;
+        arm.accesses += lowering.ops[pc].mayReachMemory() ? 1 : 0;
+    }
+    return arm;
 }
 
 // Whether the comparison is like i < n, where i moves by a constant and n stays as it is.
 bool isCounted(const Lowering& lowering, const Instruction& comparison, std::uint32_t begin) {
-    if (verbOf(comparison) != "setp" || hasModifier(comparison, "ne") ||
-        hasModifier(comparison, "eq") || !comparison.modifiers.sourceType.isSigned()) {
-        return false;
-    }
     const Value counter = lowering.values.of(operandOf(comparison, 1));
     const Value bound = lowering.values.of(operandOf(comparison, 2));
-    return counter.definitions > 0 && isConstantStep(lowering.function.code[counter.definedAt]) &&
+    return verbOf(comparison) == "setp" && counter.definitions > 0 &&
+           isConstantStep(lowering.function.code[counter.definedAt]) &&
            (bound.definitions == 0 || bound.definedAt < begin);
+}
+
+// Whether some variable of the loop moves by a step that is not known until it runs.
+bool hasUnknownStep(const Lowering& lowering, std::uint32_t begin, std::uint32_t end) {
+    const auto code = lowering.function.code.begin();
+    return std::any_of(code + begin, code + end, [&](const Instruction& instruction) {
+        const Value step = lowering.values.of(operandOf(instruction, 2));
+        return isStep(instruction) && step.definitions > 0 && step.definedAt < begin;
+    });
 }
 
 void spread(Cost& cost) {
@@ -76,6 +94,7 @@ void predicateBranches(Lowering& lowering) {
             isShortAndStraight(lowering, middle, end, kLongestPredicatedArm)) {
             branch.kind = Op::kPredication;
             branch.cost = {};
+            branch.arms = {armOf(lowering, pc + 1, middle), armOf(lowering, middle, end)};
             std::for_each(lowering.ops.begin() + pc + 1, lowering.ops.begin() + end,
                           [](Op& op) { op.isPredicated = true; });
         } else if (code[middle].role != Role::kReturn &&
@@ -94,7 +113,7 @@ void unrollLoops(Lowering& lowering) {
         const std::uint32_t begin = code[pc].targets[0].pc;
         const Instruction* comparison = lowering.values.producerOf(*code[pc].statement->guard);
         if (comparison == nullptr || code[begin].statement->startsRolledLoop ||
-            !isCounted(lowering, *comparison, begin) ||
+            !isCounted(lowering, *comparison, begin) || hasUnknownStep(lowering, begin, pc) ||
             !isShortAndStraight(lowering, begin, pc, kLongestUnrolledLoop)) {
             continue;
         }

@@ -1,6 +1,8 @@
 #include "sim/timing/code/code.h"
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 #include "sim/exec/tile.h"
 #include "sim/timing/code/passes.h"
@@ -21,22 +23,22 @@ std::vector<std::uint32_t> numberStretches(const Function& function) {
     return numbers;
 }
 
-// A load passes the stores before it if they all have its own base register, as then their offsets
-// tell them apart.
+// A load passes the stores of its basic block, in this trip of a loop or the one before, if they all
+// have its own base register, as then their offsets tell them apart.
 void findLoadsThatPassStores(Lowering& lowering) {
-    std::map<Space, std::string> bases;  // of the stores so far; empty if they have several
+    const auto placeOf = [&lowering](std::size_t pc) {
+        return std::pair(lowering.stretches[pc], lowering.function.code[pc].space);
+    };
+    std::map<std::pair<std::uint32_t, Space>, std::set<std::string>> bases;
     for (std::size_t pc = 0; pc < lowering.ops.size(); ++pc) {
-        const Instruction& instruction = lowering.function.code[pc];
-        Op& op = lowering.ops[pc];
-        if (pc > 0 && lowering.stretches[pc] != lowering.stretches[pc - 1]) {
-            bases.clear();
+        if (lowering.ops[pc].kind == Op::kStore) {
+            bases[placeOf(pc)].insert(addressOf(lowering.function.code[pc]).name);
         }
-        const std::string& base = addressOf(instruction).name;
-        if (op.kind == Op::kStore) {
-            std::string& known = bases.try_emplace(instruction.space, base).first->second;
-            known = known == base ? base : "";
-        } else if (op.kind == Op::kLoad && bases.count(instruction.space) != 0) {
-            op.passesStores = op.passesStores || bases[instruction.space] == base;
+    }
+    for (std::size_t pc = 0; pc < lowering.ops.size(); ++pc) {
+        Op& op = lowering.ops[pc];
+        if (op.kind == Op::kLoad && !op.passesStores) {
+            op.passesStores = bases[placeOf(pc)] == std::set{addressOf(lowering.function.code[pc]).name};
         }
     }
 }

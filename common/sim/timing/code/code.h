@@ -58,6 +58,12 @@ struct Op {
     enum Family : std::uint8_t { kOrdinary, kDouble, kSlowFunction };
     enum class Update : std::uint8_t { kInteger, kCount, kReal, kWideInteger };
 
+    // Predicated instructions are issued even when no lane wants them.
+    struct Arm {
+        float slots = 0;
+        float accesses = 0;
+    };
+
     Kind kind = kArithmetic;
     Family family = kOrdinary;
     Cost cost;
@@ -81,6 +87,7 @@ struct Op {
     std::uint8_t unrolling = 1;   // of a loop's branch: the trips that ptxas makes into one
     std::uint8_t groupsLeft = 0;  // of kWaitForCopies
     std::uint8_t leastCycles = 0;  // in the load/store unit
+    std::array<Arm, 2> arms{};     // of kPredication: the one that follows it, and the other
     // Spill instructions that are taken to run with it.
     std::uint8_t spillLoads = 0;
     std::uint8_t spillStores = 0;

@@ -20,6 +20,11 @@ Mix only(float Mix::* kind, float count = 1) {
     return mix;
 }
 
+// An instruction has room for only the upper half of a double.
+float slotsToLoad(const ptx::Operand& constant) {
+    return constant.kind == ptx::Operand::kFloat64 && (constant.value & ~0U) != 0 ? 2 : 0;
+}
+
 // In these tables the columns are those of Mix.
 Mix slowFloatFunction(const Instruction& instruction, std::string_view verb) {
     const bool isExact = !hasModifier(instruction, "approx") && !hasModifier(instruction, "full");
@@ -43,10 +48,10 @@ Mix integerDivision(const Instruction& instruction) {
     const float sign = instruction.modifiers.type.isSigned() ? 1 : 0;
     const bool isWide = instruction.modifiers.type.bits == 64;
     if (operandOf(instruction, 2).name.empty()) {
-        return isWide ? Mix{0, 4, 4, 8} : Mix{0, 1 + sign, 0, 2};
+        return isWide ? Mix{0, 4, 4, 0, 0, 0, 0, 0, 4} : Mix{0, 1 + sign, 0, 0, 0, 0, 0, 0, 1};
     }
-    return isWide ? Mix{0, 20 + 6 * sign, 16, 30, 3, 0, 4, 40}
-                  : Mix{0, 4 + 4 * sign, 4 + 2 * sign, 7, 3, 0, 0, 17 + 2 * sign};
+    return isWide ? Mix{0, 20 + 6 * sign, 20, 10, 3, 0, 4, 40, 16}
+                  : Mix{0, 5 + 4 * sign, 6 + sign, 2, 3, 0, 0, 19 + 2 * sign, 2};
 }
 
 Mix realArithmetic(const Instruction& instruction, std::string_view verb) {
@@ -55,7 +60,11 @@ Mix realArithmetic(const Instruction& instruction, std::string_view verb) {
         return {};  // They become modifiers of an operand.
     }
     if (isOneOf(verb, {"add", "sub", "mul", "fma", "mad"})) {
-        return only(isDouble ? &Mix::fp64 : &Mix::fp32);
+        Mix mix = only(isDouble ? &Mix::fp64 : &Mix::fp32);
+        for (const ptx::Operand& operand : instruction.statement->operands) {
+            mix.other += slotsToLoad(operand);
+        }
+        return mix;
     }
     if (isDouble && (verb == "min" || verb == "max")) {
         return {0, 3, 1, 0, 0, 1, 0, 2};
@@ -70,8 +79,11 @@ Mix integerArithmetic(const Instruction& instruction, std::string_view verb) {
         return {0, 0, verb == "clz" ? words : words - 1, 0, words};
     }
     if (isOneOf(verb, {"mul", "mad", "mul24", "mad24", "dp4a", "dp2a"})) {
-        const float parts = type.bits == 64 ? 4 : 1;
-        return only(&Mix::multiply, hasModifier(instruction, "hi") ? 2 * parts : parts);
+        const bool isHigh = hasModifier(instruction, "hi");
+        if (type.bits == 64) {
+            return isHigh ? Mix{0, 0, 4, 0, 0, 0, 0, 0, 4} : Mix{0, 0, 1, 2, 0, 0, 0, 0, 1};
+        }
+        return only(isHigh || hasModifier(instruction, "wide") ? &Mix::wide : &Mix::multiply);
     }
     if (isOneOf(verb, {"add", "sub", "neg", "addc", "subc"}) ||
         (verb == "shl" && operandOf(instruction, 2).name.empty())) {
@@ -109,16 +121,17 @@ Cost conversion(const Instruction& instruction, const Gpu& gpu) {
     return cost;
 }
 
-// A copy of a register is free, as the allocator gives both the same one. Constants and parameters
-// are mostly operands, and sometimes need a move.
+// A copy is free where the allocator can give both values one register, and a constant is an operand.
+// A variable that is assigned in several places, or a parameter, needs a move about half the time.
 Cost move(const Instruction& instruction, const Values& values, const Gpu& gpu) {
     const ptx::Operand& source = operandOf(instruction, 1);
     const std::string& name = source.name;
     if (name.rfind("%tid", 0) == 0 || name.rfind("%ctaid", 0) == 0 || name == "%laneid") {
         return {1, static_cast<float>(gpu.sharedLatency)};
     }
-    const bool isCopy = values.of(source).definitions > 0 || !source.items.empty();
-    return {isCopy ? 0 : 0.5F};
+    const bool isReassigned = values.of(operandOf(instruction, 0)).definitions > 1;
+    const bool isParameter = verbOf(instruction) == "ld";
+    return {slotsToLoad(source) + (isReassigned || isParameter ? 0.5F : 0)};
 }
 
 void describeArithmetic(const Instruction& instruction, const Values& values, const Gpu& gpu,
@@ -244,7 +257,7 @@ Cost costOf(const Mix& mix, const Gpu& gpu) {
     const auto cycles = [](double count, double lanes) {
         return static_cast<float>(count * kLanesOfAllSchedulers / lanes);
     };
-    const float ordinary = mix.fp32 + mix.integer + mix.add + mix.multiply;
+    const float ordinary = mix.fp32 + mix.integer + mix.add + mix.multiply + mix.wide;
     Cost cost;
     cost.issue = ordinary + mix.special + mix.fp64 + mix.other;
     cost.latency =
@@ -256,7 +269,7 @@ Cost costOf(const Mix& mix, const Gpu& gpu) {
     cost.pipes[kFp32Pipe] = cycles(mix.fp32 + (sharesFloatUnits ? 0 : inMultiplier), gpu.fp32Lanes);
     cost.pipes[kFp64Pipe] = cycles(mix.fp64, gpu.fp64Lanes);
     cost.pipes[kIntegerPipe] = cycles(mix.integer + mix.add / 2, gpu.integerLanes);
-    cost.pipes[kMultiplyPipe] = cycles(inMultiplier, gpu.multiplyLanes);
+    cost.pipes[kMultiplyPipe] = cycles(inMultiplier, gpu.multiplyLanes) + cycles(mix.wide, gpu.wideMultiplyLanes);
     cost.pipes[kSpecialPipe] = cycles(mix.special, gpu.specialLanes);
     return cost;
 }

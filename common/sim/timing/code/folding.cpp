@@ -93,8 +93,10 @@ private:
             const Instruction* producer = values_.producerOf(operand);
             if (producer != nullptr && hasModifier(*producer, "wide") &&
                 verbOf(*producer) == "mul") {
+                Mix mix;
+                mix.wide = 1;
                 lowering_.ops[values_.of(operand).definedAt].cost = {};
-                lowering_.ops[pc].cost = costOf({0, 0, 0, 1}, lowering_.gpu);
+                lowering_.ops[pc].cost = costOf(mix, lowering_.gpu);
                 return true;
             }
         }
@@ -113,7 +115,7 @@ private:
         const bool isRepeated = !divisors_.insert(divisor.name).second;
         if (isRepeated || (division.loopRank != 0 && producer->loopRank != division.loopRank)) {
             const float sign = division.modifiers.type.isSigned() ? 1 : 0;
-            lowering_.ops[pc].cost = costOf({0, 2 + 3 * sign, 3 + sign, 3}, lowering_.gpu);
+            lowering_.ops[pc].cost = costOf({0, 3 + 3 * sign, 3 + sign, 1, 0, 0, 0, 0, 1}, lowering_.gpu);
         }
     }
 

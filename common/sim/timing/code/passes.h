@@ -19,6 +19,7 @@ struct Mix {
     float other = 0;  // they take only an issue slot
     // Of the ordinary instructions, those that wait for each other. 0 means all.
     float chain = 0;
+    float wide = 0;  // multiplies that give 64 bits
 };
 
 Cost costOf(const Mix& mix, const Gpu& gpu);

@@ -39,11 +39,13 @@ constexpr Figure kFigures[] = {
     {"half_lanes", &Gpu::halfLanes},
     {"integer_lanes", &Gpu::integerLanes},
     {"multiply_lanes", &Gpu::multiplyLanes},
+    {"wide_multiply_lanes", &Gpu::wideMultiplyLanes},
     {"special_lanes", &Gpu::specialLanes},
     {"int_to_float_lanes", &Gpu::intToFloatLanes},
     {"convert_double_lanes", &Gpu::convertDoubleLanes},
     {"tensor_flops", &Gpu::tensorFlops},
     {"warpgroup_flops", &Gpu::warpgroupFlops},
+    {"two_busy_units", &Gpu::twoBusyUnits},
     {"arithmetic_latency", &Gpu::arithmeticLatency},
     {"fp64_latency", &Gpu::fp64Latency},
     {"special_latency", &Gpu::specialLatency},
@@ -64,11 +66,12 @@ constexpr Figure kFigures[] = {
     {"port_write_sector", &Gpu::portWriteSector},
     {"port_line", &Gpu::portLine},
     {"l2_latency", &Gpu::l2Latency},
-    {"l2_usable_share", &Gpu::l2UsableShare},
+    {"l2_copies", &Gpu::l2Copies},
     {"l2_read_sector", &Gpu::l2ReadSector},
     {"l2_read_line", &Gpu::l2ReadLine},
     {"l2_write_sector", &Gpu::l2WriteSector},
     {"l2_write_line", &Gpu::l2WriteLine},
+    {"l2_fill_line", &Gpu::l2FillLine},
     {"l2_atomic_sector", &Gpu::l2AtomicSector},
     {"atomic_latency", &Gpu::atomicLatency},
     {"atomic_integer_cycles", &Gpu::atomicIntegerCycles},
@@ -176,10 +179,10 @@ double numberIn(const Setting& setting, const Figure& figure) {
     const auto isAmong = [field](std::initializer_list<double Gpu::*> fields) {
         return std::find(fields.begin(), fields.end(), field) != fields.end();
     };
-    const bool isCount = isAmong({&Gpu::sms, &Gpu::blocksPerSm, &Gpu::threadsPerSm});
-    const bool isShare = isAmong({&Gpu::l2UsableShare, &Gpu::dramEfficiency});
+    const bool isCount = isAmong({&Gpu::sms, &Gpu::blocksPerSm, &Gpu::threadsPerSm, &Gpu::l2Copies});
+    const bool isShare = field == &Gpu::dramEfficiency;
     const bool mayBeZero = isAmong({&Gpu::reservedSharedBytes, &Gpu::dramLatencySpread,
-                                    &Gpu::dramQueueing, &Gpu::blockTurnaroundPerWarp});
+                                    &Gpu::dramQueueing, &Gpu::l2FillLine, &Gpu::blockTurnaroundPerWarp});
     const std::int64_t most = isShare ? 1 : isCount ? 8192 : field == &Gpu::l2Bytes ? 1 << 30 : 1 << 22;
     std::istringstream digits(setting.value);
     digits.imbue(std::locale::classic());

@@ -34,11 +34,14 @@ struct Gpu {
     double halfLanes = 0;
     double integerLanes = 0;
     double multiplyLanes = 0;
+    double wideMultiplyLanes = 0;
     double specialLanes = 0;
     double intToFloatLanes = 0;
     double convertDoubleLanes = 0;
     double tensorFlops = 0;     // of mma on halves
     double warpgroupFlops = 0;  // of wgmma
+    // Work that fills two units takes this many times as long as either part alone.
+    double twoBusyUnits = 0;
 
     double arithmeticLatency = 0;
     double fp64Latency = 0;
@@ -64,12 +67,13 @@ struct Gpu {
     double portLine = 0;
 
     double l2Latency = 0;
-    double l2UsableShare = 0;
+    double l2Copies = 0;  // 2 if each half of L2 keeps its own copy of what its SMs use
     // When all the SMs are at it, each pays this for a request of one sector, or of a whole line.
     double l2ReadSector = 0;
     double l2ReadLine = 0;
     double l2WriteSector = 0;
     double l2WriteLine = 0;
+    double l2FillLine = 0;  // on top of that, if it comes from DRAM
     double l2AtomicSector = 0;
     double atomicLatency = 0;
     // Between two updates of one address.
