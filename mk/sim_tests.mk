@@ -38,7 +38,7 @@ $(SIM_DIR)/devices: $(call objects,tests/devices/devices.cu)
 TEST_PREREQUISITES += $(RUNTIME_PROBES) $(SIM_DIR)/devices
 hardware: $(RUNTIME_PROBES)
 
-SCALE_TEST_PROGRAMS := $(patsubst tests/%.cu,$(SIM_DIR)/%,$(wildcard tests/scale/*.cu))
+SCALE_TEST_PROGRAMS := $(patsubst tests/%.cu,$(SIM_DIR)/%,$(wildcard tests/scale/*.cu tests/timing/*.cu))
 $(SCALE_TEST_PROGRAMS): $(SIM_DIR)/%: $(BUILD)/obj/tests/%.cu.o
 	$(call link,$(LIBRARIES))
 $(SIM_DIR)/scale/blas: LIBRARIES = $(CUBLAS_LDFLAGS)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 #include <fstream>
+#include <iterator>
 #include <map>
 #include <set>
 #include <sstream>
@@ -147,10 +148,15 @@ bool isKey(const std::string& key) {
 Settings readSettings(const fs::path& file) {
     constexpr std::uintmax_t kMostBytes = 1 << 20;
     constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-    std::ifstream lines(file);
-    if (!lines || fs::file_size(file) > kMostBytes) {
+    std::ifstream bytes(file);
+    if (!bytes || fs::file_size(file) > kMostBytes) {
         throw std::runtime_error(concat(file.string(), " cannot be read as a GPU's file."));
     }
+    std::string text(std::istreambuf_iterator<char>(bytes), {});
+    if (text.find('\n') == std::string::npos) {
+        std::replace(text.begin(), text.end(), '\r', '\n');
+    }
+    std::istringstream lines(text);
     Settings settings;
     int number = 0;
     for (std::string line; std::getline(lines, line);) {
@@ -209,8 +215,11 @@ Gpu loadGpu(const std::string& choice, const fs::path& folder) {
     gpu.id = file.stem();
     gpu.name = settings.count("name") != 0 ? settings["name"].value : gpu.id;
     gpu.isMeasured = settings["measured"].value == "yes";
-    if (settings.count("like") != 0) {
-        settings.merge(readSettings(findFile(settings["like"].value, folder)));
+    for (std::set<fs::path> read; settings.count("like") != 0;) {
+        const fs::path other = findFile(settings.extract("like").mapped().value, folder);
+        if (read.insert(other).second) {
+            settings.merge(readSettings(other));
+        }
     }
     for (const Figure& figure : kFigures) {
         const auto setting = settings.find(figure.key);
