@@ -60,18 +60,19 @@ __global__ void sweep(unsigned* words, unsigned* sink, Pattern pattern) {
     const unsigned groups = gridDim.x * blockDim.x / pattern.together;
     unsigned group = thread / pattern.together;
     unsigned* const first = words + thread % pattern.together;
-    const unsigned mixer = pattern.isRandom ? 0x9e3779b1U : 1;
-    const unsigned folder = pattern.isRandom ? ~0U : 0;
+    // The high bits of a square are random enough, and cheap enough not to be what is measured.
+    const unsigned spareBits = __clz(pattern.lines - 1);
+    const unsigned square = pattern.isRandom ? 0x9e3779b1U : 0;
+    const unsigned linear = pattern.isRandom ? 0x85ebca6bU : 1U << spareBits;
     unsigned found = 0;
 #pragma unroll 1
     for (int request = 0; request < pattern.requests; request += kAtOnce) {
         const unsigned zero = found;
+        group += zero;
 #pragma unroll
         for (int i = 0; i < kAtOnce; ++i, group += groups) {
-            unsigned line = (group + zero) * mixer;
-            line = (line ^ (line >> 15 & folder)) * mixer;
-            line ^= line >> 13 & folder;
-            found += access<kKind>(first + (line & (pattern.lines - 1)) * kLineWords, zero);
+            const unsigned line = __funnelshift_rc(group * (group * square + linear), 0, spareBits);
+            found += access<kKind>(first + std::size_t{line} * kLineWords, zero);
         }
     }
     sink[threadIdx.x] = found;
@@ -100,7 +101,10 @@ public:
         const Pattern lone{kWarp, all_, false, 512};
         const double ofOne = timeOf<Kind::kLoad, 1>(lone, sms_, kWarp, Cache::kCold);
         const double ofEight = 8 * timeOf<Kind::kLoad, 8>(lone, sms_, kWarp, Cache::kCold);
-        bench_.note("dram_latency_spread", std::max(ofEight - ofOne, 0.0) * 18 / 7, "waiting for eight misses in place of one");
+        const Pattern hits{kWarp, 32, false, 4096};
+        const double issuing = 8 * timeOf<Kind::kLoadInL1, 8>(hits, 1, kWarp, Cache::kWarm) -
+                               timeOf<Kind::kLoadInL1, 1>(hits, 1, kWarp, Cache::kWarm);
+        bench_.note("dram_latency_spread", std::max(ofEight - ofOne - issuing, 0.0) * 18 / 7, "waiting for eight misses in place of one");
         idleTrip_ = ofOne;
     }
 
@@ -146,10 +150,10 @@ public:
 
         // Where each half of L2 keeps its own copy of a line, a table that all SMs read gets half.
         const unsigned table = powerOfTwoBelow(4.0 * bench_.device.l2CacheSize / kLineBytes);
-        const double hits = 1 - ofEachSm<Kind::kLoad>({kWarp, table, true, 1024}) /
-                                    ofEachSm<Kind::kLoad>({kWarp, all_, true, 1024});
+        const double hits = 1 - ofEachSm<Kind::kLoad>({1, table}) /
+                                    ofEachSm<Kind::kLoad>({1, all_});
         const double held = hits * table * kLineBytes;
-        bench_.note("l2_copies", held < 0.6 * bench_.device.l2CacheSize ? 2 : 1,
+        bench_.note("l2_copies", held < 0.65 * bench_.device.l2CacheSize ? 2 : 1,
                     "of a line that all SMs read, by the hit rate of a large table");
     }
 

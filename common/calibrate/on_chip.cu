@@ -43,10 +43,12 @@ __global__ void readConstants(unsigned* sink) {
     sink[threadIdx.x] = sum;
 }
 
-// The lanes are a line and a word apart, so each has a line and a bank of its own. `zero` keeps the
-// compiler from seeing that the loads repeat.
-__global__ void readLinesOfL1(const unsigned* words, unsigned* sink, int zero) {
-    const unsigned* own = words + threadIdx.x % kWarp * (kLineWords + 1);
+// Each lane has a line and a bank of its own. `zero` keeps the compiler from seeing that the loads
+// repeat.
+__global__ void readLinesOfL1(const unsigned* words, unsigned* sink, bool isScattered, int zero) {
+    const unsigned lane = threadIdx.x % kWarp;
+    const unsigned random = threadIdx.x * threadIdx.x * 0x9e3779b1U >> 28;
+    const unsigned* own = words + (isScattered ? 16 * lane + random : lane) * kLineWords + lane;
     unsigned sum = 0;
 #pragma unroll 8
     for (int i = 0; i < kRequests; ++i, own += zero) {
@@ -75,9 +77,11 @@ void measureOnChip(Bench& bench) {
                "the same all on the same words: rounds an update, for each warp");
     bench.note("constant_cycles", eachOfAll([=] { readConstants<<<sms, kWarps * kWarp>>>(sink); }) / kWarp,
                "lanes that read different constants, for each one");
-    bench.note("l1_lines_per_cycle",
-               kWarp / eachOfAll([&] { readLinesOfL1<<<sms, kWarps * kWarp>>>(bench.zeros(), sink, 0); }),
-               "lanes that hit different lines and banks");
+    const auto linesOfL1 = [&](bool isScattered) {
+        return kWarp / eachOfAll([&] { readLinesOfL1<<<sms, kWarps * kWarp>>>(bench.zeros(), sink, isScattered, 0); });
+    };
+    bench.note("l1_lines_per_cycle", linesOfL1(false), "lanes that hit neighbouring lines, in different banks");
+    bench.note("l1_scattered_lines_per_cycle", linesOfL1(true), "the same with lines far apart");
 }
 
 }  // namespace calibrate

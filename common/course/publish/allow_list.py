@@ -25,6 +25,7 @@ SHARED = [
     *(f"mk/{name}.mk" for name in MAKE_FILES.split()),
     *(f"common/{name}/**/*.{end}" for name in CODE_FOLDERS.split() for end in ("h", "cpp", "cu")),
     "common/sim/checks/races/README.md",
+    "common/sim/timing/README.md",
     "common/sim/run/simrun.1",
     "common/setup/*.py",
     "common/setup/packages.ini",

@@ -105,7 +105,7 @@ Cost conversion(const Instruction& instruction, const Gpu& gpu) {
     }
     if (to.bits <= 32 && from.bits <= 32 && to.isReal() && from.isReal() &&
         (to.bits != from.bits || instruction.modifiers.saturates)) {
-        return costOf(only(to.bits == 32 ? &Mix::fp32 : &Mix::integer), gpu);
+        return costOf(only(from.bits == 16 ? &Mix::multiply : to.bits == 32 ? &Mix::fp32 : &Mix::integer), gpu);
     }
     const bool isOfDouble = to.bits == 64 || from.bits == 64;
     const bool isQuick = !isOfDouble && from.isInteger() && from.bits == 32 &&

@@ -63,6 +63,7 @@ constexpr Figure kFigures[] = {
     {"match_cycles", &Gpu::matchCycles},
     {"l1_latency", &Gpu::l1Latency},
     {"l1_lines_per_cycle", &Gpu::l1LinesPerCycle},
+    {"l1_scattered_lines_per_cycle", &Gpu::l1ScatteredLinesPerCycle},
     {"port_read_sector", &Gpu::portReadSector},
     {"port_write_sector", &Gpu::portWriteSector},
     {"port_line", &Gpu::portLine},

@@ -61,6 +61,7 @@ struct Gpu {
 
     double l1Latency = 0;
     double l1LinesPerCycle = 0;
+    double l1ScatteredLinesPerCycle = 0;  // whose tags collide by chance
     // Between one SM and L2, when the others are idle.
     double portReadSector = 0;
     double portWriteSector = 0;

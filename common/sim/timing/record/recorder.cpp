@@ -195,7 +195,9 @@ private:
         warp.trace.work += static_cast<double>(kSchedulers * added);
 
         Wavefronts wavefronts = wavefrontsOf(size, lanes, addresses, false);
-        const auto lookups = std::lround(static_cast<double>(added) / gpu_.l1LinesPerCycle);
+        const bool areNear = added == 0 || lines.back().number - lines[before].number < 2 * added;
+        const auto lookups = std::lround(static_cast<double>(added) /
+                                         (areNear ? gpu_.l1LinesPerCycle : gpu_.l1ScatteredLinesPerCycle));
         wavefronts.count = std::max(wavefronts.count, static_cast<unsigned>(lookups));
         warp.note(place, wavefronts);
     }
