@@ -148,13 +148,13 @@ public:
         bench_.note("dram_queueing", std::max(trip - idleTrip_, 0.0) * (1 - load) / load,
                     "the wait at half load, from the latency with a miss on its way for every warp");
 
-        // Where each half of L2 keeps its own copy of a line, a table that all SMs read gets half.
-        const unsigned table = powerOfTwoBelow(4.0 * bench_.device.l2CacheSize / kLineBytes);
+        // Where each half of L2 keeps its own copy of a line, it holds fewer lines than its size.
+        const unsigned table = powerOfTwoBelow(3.0 * bench_.device.l2CacheSize / kLineBytes);
         const double hits = 1 - ofEachSm<Kind::kLoad>({1, table}) /
                                     ofEachSm<Kind::kLoad>({1, all_});
         const double held = hits * table * kLineBytes;
-        bench_.note("l2_copies", held < 0.65 * bench_.device.l2CacheSize ? 2 : 1,
-                    "of a line that all SMs read, by the hit rate of a large table");
+        bench_.note("l2_copies", bench_.device.l2CacheSize / std::clamp(held, bench_.device.l2CacheSize / 2.0, 1.0 * bench_.device.l2CacheSize),
+                    "that L2 holds of a line on average, by the hit rate of a large table");
     }
 
 private:

@@ -73,8 +73,9 @@ public:
                 writeBack(evicted);
             }
         };
-        // Half of the blocks run on the far side from a line's home, and their copy takes room too.
-        if (l2_.gpu_.l2Copies > 1 && oneOf(2, scrambled(block)) != oneOf(2, scrambled(~line))) {
+        // A block on the far side from the line's home makes a copy, which takes room too.
+        constexpr unsigned kPercent = 100;
+        if (oneOf(kPercent, scrambled(scrambled(block) ^ line)) < (l2_.gpu_.l2Copies - 1) * kPercent) {
             l2_.cache_->find(set, ~line, evict);
         }
         State& state = l2_.cache_->find(set, line, evict);
@@ -82,6 +83,9 @@ public:
             state = state.launch < firstLive
                         ? State{l2_.launch_}
                         : State{l2_.launch_, state.dirtyWords, kInherited, state.sectors};
+        }
+        if (state.dirtyWords != 0 && state.writer != kInherited) {
+            fill(state, -1);
         }
         if (kind != Op::kStore) {
             const unsigned wanted = sectorsAmong(words) & ~fullSectorsAmong(state.dirtyWords);
@@ -92,6 +96,9 @@ public:
         if (kind == Op::kStore || kind == Op::kAtomic) {
             state.dirtyWords |= words;
             state.writer = slot;
+        }
+        if (state.dirtyWords != 0 && state.writer != kInherited) {
+            fill(state, 1);
         }
     }
 
@@ -132,20 +139,28 @@ private:
         }
     }
 
-    // A sector that is written only in part must first be read, for the rest of its bytes.
-    void writeBack(const State& state) {
-        const unsigned dirty = sectorsAmong(state.dirtyWords);
-        const auto demandWith = [&](unsigned present) {
-            const unsigned filled = withPartners(dirty & ~fullSectorsAmong(state.dirtyWords) & ~present);
-            return Demand{0, 0, bytesIn(filled), bytesIn(dirty),
-                          readCost(filled) + std::max(bytesIn(dirty), l2_.gpu_.dramLoneWriteBytes)};
+    // A sector that is written only in part must be read, for the rest of its bytes. That is counted
+    // at once, and taken back whenever the line changes, as other stores may complete the sector.
+    void fill(const State& state, double sign) {
+        const unsigned partial = sectorsAmong(state.dirtyWords) & ~fullSectorsAmong(state.dirtyWords);
+        const auto add = [&](unsigned missing, Traffic& traffic) {
+            traffic.bySlot[state.writer].add({0, 0, bytesIn(missing), 0, readCost(withPartners(missing))}, sign * weight_);
         };
-        if (state.launch != l2_.launch_ || state.writer == kInherited) {
-            counts.warm.inheritedCost += weight_ * demandWith(state.sectors).cost;
-            return;
+        if (partial != 0) {
+            add(partial & ~state.ownSectors, counts.cold);
+            add(partial & ~state.sectors, counts.warm);
         }
-        counts.cold.bySlot[state.writer].add(demandWith(state.ownSectors), weight_);
-        counts.warm.bySlot[state.writer].add(demandWith(state.sectors), weight_);
+    }
+
+    void writeBack(const State& state) {
+        const double bytes = bytesIn(sectorsAmong(state.dirtyWords));
+        const Demand demand{0, 0, 0, bytes, std::max(bytes, l2_.gpu_.dramLoneWriteBytes)};
+        if (state.launch != l2_.launch_ || state.writer == kInherited) {
+            counts.warm.inheritedCost += weight_ * demand.cost;
+        } else {
+            counts.cold.bySlot[state.writer].add(demand, weight_);
+            counts.warm.bySlot[state.writer].add(demand, weight_);
+        }
     }
 
     L2& l2_;
@@ -159,7 +174,7 @@ void extrapolate(Traffic& traffic, const Traffic& earlier, double times) {
     for (std::size_t slot = 0; slot < traffic.bySlot.size(); ++slot) {
         Demand lately = traffic.bySlot[slot];
         lately.add(earlier.bySlot[slot], -1);
-        traffic.bySlot[slot].add(lately, times);
+        traffic.bySlot[slot].add(lately, lately.cost < 0 || lately.readBytes < 0 ? 0 : times);
     }
 }
 

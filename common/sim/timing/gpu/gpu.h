@@ -68,7 +68,7 @@ struct Gpu {
     double portLine = 0;
 
     double l2Latency = 0;
-    double l2Copies = 0;  // 2 if each half of L2 keeps its own copy of what its SMs use
+    double l2Copies = 0;  // of a line, on average: each half of L2 may keep its own
     // When all the SMs are at it, each pays this for a request of one sector, or of a whole line.
     double l2ReadSector = 0;
     double l2ReadLine = 0;
