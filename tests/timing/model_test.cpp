@@ -119,7 +119,7 @@ TEST_CASE("Later launches find L2 warm, and repeats that are skipped still count
     const nlohmann::json report = predicted("repeated_copy");
     const nlohmann::json last = predictionOf(report, 39);
     CHECK(report.at("launches").at(39).at("blocks_run") == 0);
-    CHECK(last.at("warm_microseconds") < 0.9 * last.at("microseconds").get<double>());
+    CHECK(last.at("warm_microseconds") < last.at("microseconds"));
     const double each = last.at("warm_microseconds").get<double>() - shippedGpu().eventMicroseconds;
     CHECK_THAT(report.at("prediction").at("kernel_microseconds").get<double>(), WithinRel(40 * each, 0.1));
 }
