@@ -50,8 +50,9 @@ void listCommonest(const std::vector<double>& counts, std::ostream& out) {
     constexpr std::size_t kListed = 3;
     std::vector<int> values(kBinCount);
     std::iota(values.begin(), values.end(), 0);
-    std::stable_sort(values.begin(), values.end(),
-                     [&counts](int a, int b) { return counts[a] > counts[b]; });
+    std::sort(values.begin(), values.end(), [&counts](int a, int b) {
+        return counts[a] != counts[b] ? counts[a] > counts[b] : a < b;
+    });
     const double total = std::accumulate(counts.begin(), counts.end(), 0.0);
     const auto used = std::count_if(counts.begin(), counts.end(), [](double n) { return n > 0; });
     out << "A bar is of " << kValuesInABar << " values. The file has " << used << " of the "
