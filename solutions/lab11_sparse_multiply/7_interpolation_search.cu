@@ -185,7 +185,7 @@ __global__ void sparseMultiplyKernel(CsrMatrix a, const int* tileRows, const flo
     }
 }
 
-void launchSparseMultiply(CsrMatrix a, const float* x, float* y) {
+void multiplyInTiles(CsrMatrix a, const float* x, float* y) {
     const int tileCount = ((size_t)a.height + a.nonzeros - 1) / kTileSteps + 1;
     int* tileRows = allocateScratch<int>(tileCount + 1);
     partitionKernel<<<tileCount / kSearchers + 1, kSearchers>>>(a, tileRows, tileCount, y);
@@ -193,3 +193,9 @@ void launchSparseMultiply(CsrMatrix a, const float* x, float* y) {
     CUDA_CHECK(cudaGetLastError());
     freeScratch(tileRows);
 }
+
+#ifndef ABOVE_RUNG_7
+void launchSparseMultiply(CsrMatrix a, const float* x, float* y) {
+    multiplyInTiles(a, x, y);
+}
+#endif

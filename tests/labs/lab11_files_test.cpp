@@ -44,7 +44,7 @@ TEST_CASE("Lab 11 reads a gzipped file, and multiplies it by ones", "[labs][lab1
     const std::string file = scratch.path() / "mesh.mtx";
     std::filesystem::copy(test::repositoryRoot() / "data/mesh.mtx", file);
     REQUIRE(test::run({"gzip", file}).status == 0);
-    const test::Outcome outcome = test::runLab("lab11/7_interpolation_search", {file + ".gz"});
+    const test::Outcome outcome = test::runLab("lab11/8_larger_l1_cache", {file + ".gz"});
     test::checkPassed(outcome);
     // A corner of the grid has two neighbours, and a point on its edge three.
     CHECK_THAT(outcome.out, Catch::Matchers::ContainsSubstring("36 x 36 with 156 nonzeros") &&
