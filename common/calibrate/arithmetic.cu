@@ -1,5 +1,5 @@
-// The rates and latencies of an SM's units. A rate is from many warps with four independent chains of
-// one instruction each, and a latency from one warp with one chain.
+// The rates and latencies of an SM's units. A rate is from many warps with four independent chains
+// of one instruction each, and a latency from one warp with one chain.
 #include <algorithm>
 
 #include "calibrate/bench.h"
@@ -10,14 +10,15 @@ namespace {
 constexpr int kUnrolled = 128;
 constexpr int kTrips = 100;
 
-// A step takes a value and gives the next. It is inline PTX where the compiler might simplify a chain.
-#define STEP(Name, Type, ...)                              \
-    struct Name {                                          \
-        using Value = Type;                                \
-        static __device__ Value step(Value x, Value y) {   \
-            __VA_ARGS__;                                   \
-            return x;                                      \
-        }                                                  \
+// A step takes a value and gives the next. It is inline PTX where the compiler might simplify a
+// chain.
+#define STEP(Name, Type, ...)                            \
+    struct Name {                                        \
+        using Value = Type;                              \
+        static __device__ Value step(Value x, Value y) { \
+            __VA_ARGS__;                                 \
+            return x;                                    \
+        }                                                \
     }
 STEP(FloatFma, float, x = fmaf(x, y, y));
 STEP(DoubleFma, double, x = fma(x, y, y));
@@ -58,16 +59,18 @@ __global__ void tensorChains(unsigned* sink) {
     for (int i = 0; i < kTrips * kUnrolled / kChains; ++i) {
         for (auto& c : sums) {
 #if __CUDA_ARCH__ >= 800
-            asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, "
-                         "{%4, %4, %4, %4}, {%4, %4}, {%0, %1, %2, %3};"
-                         : "+f"(c[0]), "+f"(c[1]), "+f"(c[2]), "+f"(c[3])
-                         : "r"(threadIdx.x));
+            asm volatile(
+                "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, "
+                "{%4, %4, %4, %4}, {%4, %4}, {%0, %1, %2, %3};"
+                : "+f"(c[0]), "+f"(c[1]), "+f"(c[2]), "+f"(c[3])
+                : "r"(threadIdx.x));
 #else
             for (int half = 0; half < 2; ++half) {
-                asm volatile("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, "
-                             "{%4, %4}, {%4}, {%0, %1, %2, %3};"
-                             : "+f"(c[0]), "+f"(c[1]), "+f"(c[2]), "+f"(c[3])
-                             : "r"(threadIdx.x));
+                asm volatile(
+                    "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, "
+                    "{%4, %4}, {%4}, {%0, %1, %2, %3};"
+                    : "+f"(c[0]), "+f"(c[1]), "+f"(c[2]), "+f"(c[3])
+                    : "r"(threadIdx.x));
             }
 #endif
         }
@@ -104,14 +107,15 @@ __global__ void mixture(unsigned* sink, float y) {
 
 template <typename Step>
 double latencyOf(Bench& bench, int threads = kWarp) {
-    return bench.cycles([&] { chains<Step, 1><<<1, threads>>>(bench.sink(), 3); }) / kTrips / kUnrolled;
+    return bench.cycles([&] { chains<Step, 1><<<1, threads>>>(bench.sink(), 3); }) / kTrips /
+           kUnrolled;
 }
 
 // Results in a cycle, on one SM.
 template <typename Step>
 double lanesOf(Bench& bench) {
-    const double cycles =
-        bench.cycles([&] { chains<Step, 4><<<bench.fullGrid(), Bench::kBlock>>>(bench.sink(), 3); });
+    const double cycles = bench.cycles(
+        [&] { chains<Step, 4><<<bench.fullGrid(), Bench::kBlock>>>(bench.sink(), 3); });
     return 1.0 * bench.device.maxThreadsPerMultiProcessor * kTrips * kUnrolled / cycles;
 }
 
@@ -125,14 +129,17 @@ double cyclesOfMixture(Bench& bench) {
 void measureTensorCores(Bench& bench) {
     constexpr double kFlopsEach = 2 * 16 * 8 * 16;
     constexpr int kEach = kTrips * kUnrolled;
-    const double cycles = bench.cycles(
-        [&] { tensorChains<4><<<bench.device.multiProcessorCount, Bench::kBlock>>>(bench.sink()); });
-    const double flops = bench.note("tensor_flops", kFlopsEach * kEach * Bench::kBlock / kWarp / cycles,
-                                    "mma on halves, in a cycle of one SM");
+    const double cycles = bench.cycles([&] {
+        tensorChains<4><<<bench.device.multiProcessorCount, Bench::kBlock>>>(bench.sink());
+    });
+    const double flops =
+        bench.note("tensor_flops", kFlopsEach * kEach * Bench::kBlock / kWarp / cycles,
+                   "mma on halves, in a cycle of one SM");
     const bool hasWarpgroups = bench.device.major == 9;
     bench.note("warpgroup_flops", hasWarpgroups ? 4096 : flops,
                hasWarpgroups ? "wgmma on halves, from NVIDIA's H100 white paper" : "as for mma");
-    bench.note("tensor_latency", bench.cycles([&] { tensorChains<1><<<1, kWarp>>>(bench.sink()); }) / kEach,
+    bench.note("tensor_latency",
+               bench.cycles([&] { tensorChains<1><<<1, kWarp>>>(bench.sink()); }) / kEach,
                "a chain of mma");
 }
 
@@ -150,24 +157,30 @@ void measureArithmetic(Bench& bench) {
     bench.note("int_to_float_lanes", lanesOf<IntToFloat>(bench), "conversions");
     bench.note("convert_double_lanes", lanesOf<FloatToDouble>(bench), "conversions from float");
     bench.note("two_busy_units",
-               cyclesOfMixture<7, 1>(bench) / std::max(cyclesOfMixture<8, 0>(bench), cyclesOfMixture<0, 1>(bench)),
+               cyclesOfMixture<7, 1>(bench) /
+                   std::max(cyclesOfMixture<8, 0>(bench), cyclesOfMixture<0, 1>(bench)),
                "the time of a mix that fills two units, over that of either alone");
-    const double arithmetic = bench.note("arithmetic_latency", latencyOf<FloatFma>(bench), "a chain of multiply-adds");
+    const double arithmetic =
+        bench.note("arithmetic_latency", latencyOf<FloatFma>(bench), "a chain of multiply-adds");
     bench.note("fp64_latency", latencyOf<DoubleFma>(bench), "the same in doubles");
     bench.note("special_latency", latencyOf<Exponential>(bench), "a chain of exponentials");
     measureTensorCores(bench);
 
     bench.heading("Control");
     constexpr int kLoopTrips = 10'000;
-    bench.note("branch_latency",
-               bench.cycles([&] { emptyLoop<<<1, kWarp>>>(bench.sink(), kLoopTrips); }) / kLoopTrips - 2 * arithmetic,
+    bench.note("branch_latency", bench.cycles([&] {
+        emptyLoop<<<1, kWarp>>>(bench.sink(), kLoopTrips);
+    }) / kLoopTrips - 2 * arithmetic,
                "a trip of an empty loop, less its counter and its comparison");
     const double ofOneWarp = latencyOf<Barrier>(bench);
     const double perWarp = (latencyOf<Barrier>(bench, 1024) - ofOneWarp) / 31;
-    bench.note("barrier_latency", ofOneWarp - perWarp, "a block that does nothing but __syncthreads");
+    bench.note("barrier_latency", ofOneWarp - perWarp,
+               "a block that does nothing but __syncthreads");
     bench.note("barrier_per_warp", perWarp, "the same with 32 warps in place of one");
-    bench.note("fence_latency", latencyOf<Fence>(bench), "a warp that does nothing but __threadfence");
-    bench.note("match_cycles", 1 / lanesOf<Match>(bench), "__match_any_sync, for each different value");
+    bench.note("fence_latency", latencyOf<Fence>(bench),
+               "a warp that does nothing but __threadfence");
+    bench.note("match_cycles", 1 / lanesOf<Match>(bench),
+               "__match_any_sync, for each different value");
 }
 
 }  // namespace calibrate

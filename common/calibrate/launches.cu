@@ -37,7 +37,8 @@ double turnaroundOf(const Bench& bench, int threads) {
     CUDA_CHECK(cudaFuncSetAttribute(spin, cudaFuncAttributeMaxDynamicSharedMemorySize,
                                     static_cast<int>(shared)));
     const int blocks = kBlocksEach * bench.device.multiProcessorCount;
-    return bench.cycles([=] { spin<<<blocks, threads, shared>>>(kCycles); }) / kBlocksEach - kCycles;
+    return bench.cycles([=] { spin<<<blocks, threads, shared>>>(kCycles); }) / kBlocksEach -
+           kCycles;
 }
 
 // The least of a few tries, as the host is disturbed by whatever else it runs.
@@ -64,14 +65,17 @@ void measureLaunches(Bench& bench) {
     const auto launch = [sms] { nothing<<<sms, 256>>>(); };
     bench.heading("Launches and blocks");
     bench.emptyLaunchMicroseconds = Bench::microseconds(launch, Bench::Cache::kCold);
-    bench.megahertz = bench.note(
-        "clock_megahertz",
-        kLongSpin / (Bench::microseconds([] { spin<<<1, 1>>>(kLongSpin); }) - bench.emptyLaunchMicroseconds),
-        "a thread that waits for a count of cycles");
-    const double each =
-        bench.note("launch_microseconds", microsecondsOfEach(launch), "one more empty kernel in a stream");
-    bench.note("event_microseconds", bench.emptyLaunchMicroseconds - each, "the rest of an empty launch's time");
-    bench.note("memset_microseconds", microsecondsOfEach([&] { cudaMemsetAsync(bench.zeros(), 0, 4); }),
+    bench.megahertz =
+        bench.note("clock_megahertz",
+                   kLongSpin / (Bench::microseconds([] { spin<<<1, 1>>>(kLongSpin); }) -
+                                bench.emptyLaunchMicroseconds),
+                   "a thread that waits for a count of cycles");
+    const double each = bench.note("launch_microseconds", microsecondsOfEach(launch),
+                                   "one more empty kernel in a stream");
+    bench.note("event_microseconds", bench.emptyLaunchMicroseconds - each,
+               "the rest of an empty launch's time");
+    bench.note("memset_microseconds",
+               microsecondsOfEach([&] { cudaMemsetAsync(bench.zeros(), 0, 4); }),
                "one more memset of 4 bytes");
     const double call = bench.note("host_call_microseconds", hostMicrosecondsOfEach(launch),
                                    "the host's time in a launch");
@@ -79,13 +83,15 @@ void measureLaunches(Bench& bench) {
         launch();
         cudaDeviceSynchronize();
     });
-    bench.note("host_wait_microseconds", std::max(withWait - call, each), "what waiting for each launch adds");
+    bench.note("host_wait_microseconds", std::max(withWait - call, each),
+               "what waiting for each launch adds");
     bench.note("block_interval",
                bench.cycles([sms] { nothing<<<kBlocksEach * sms, 128>>>(); }) / kBlocksEach,
                "many empty blocks");
     const double ofOneWarp = turnaroundOf(bench, kWarp);
     const double perWarp = std::max((turnaroundOf(bench, 1024) - ofOneWarp) / 31, 0.0);
-    bench.note("block_turnaround", ofOneWarp - perWarp, "blocks of a known length, one on an SM at a time");
+    bench.note("block_turnaround", ofOneWarp - perWarp,
+               "blocks of a known length, one on an SM at a time");
     bench.note("block_turnaround_per_warp", perWarp, "the same with 32 warps in place of one");
 }
 
@@ -97,14 +103,16 @@ void measureHostLink(Bench& bench) {
     std::fill_n(pinned, 2 * kBytes, 0);
     std::vector<char> pageable(kBytes);
     char* device = reinterpret_cast<char*>(bench.zeros());
-    const auto copy = [](void* to, const void* from, std::size_t bytes, cudaStream_t stream = nullptr) {
+    const auto copy = [](void* to, const void* from, std::size_t bytes,
+                         cudaStream_t stream = nullptr) {
         CUDA_CHECK(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream));
     };
     const auto rateOf = [&](void* to, const void* from) {
         return kBytes / 1e3 / Bench::microseconds([&] { copy(to, from, kBytes); });
     };
     bench.heading("The link to the host. Rates are in GB/s, and depend on the host too");
-    bench.note("copy_microseconds", microsecondsOfEach([&] { copy(device, pinned, 4); }), "one more copy of 4 bytes");
+    bench.note("copy_microseconds", microsecondsOfEach([&] { copy(device, pinned, 4); }),
+               "one more copy of 4 bytes");
     bench.note("to_device_gigabytes", rateOf(device, pinned), "64 MB from pinned memory");
     bench.note("to_host_gigabytes", rateOf(pinned, device), "64 MB to pinned memory");
     cudaStream_t in = nullptr;
@@ -118,8 +126,10 @@ void measureHostLink(Bench& bench) {
     CUDA_CHECK(cudaStreamDestroy(in));
     CUDA_CHECK(cudaStreamDestroy(out));
     bench.note("both_ways_gigabytes", 2 * kBytes / 1e3 / both, "both at once, in two streams");
-    bench.note("pageable_to_device_gigabytes", rateOf(device, pageable.data()), "64 MB from pageable memory");
-    bench.note("pageable_to_host_gigabytes", rateOf(pageable.data(), device), "64 MB to pageable memory");
+    bench.note("pageable_to_device_gigabytes", rateOf(device, pageable.data()),
+               "64 MB from pageable memory");
+    bench.note("pageable_to_host_gigabytes", rateOf(pageable.data(), device),
+               "64 MB to pageable memory");
 }
 
 }  // namespace calibrate

@@ -59,7 +59,8 @@ void noteProperties(Bench& bench) {
     bench.note("registers_per_sm", device.regsPerMultiprocessor, kAsked);
     const auto shared = static_cast<double>(device.sharedMemPerMultiprocessor);
     bench.note("shared_bytes_per_sm", shared, kAsked);
-    bench.note("reserved_shared_bytes", static_cast<double>(device.reservedSharedMemPerBlock), kAsked);
+    bench.note("reserved_shared_bytes", static_cast<double>(device.reservedSharedMemPerBlock),
+               kAsked);
     bench.note("l1_bytes", shared + (device.major < 8 ? 32 : 28) * 1024,
                "shared memory and the rest of L1, as in the programming guide");
     bench.note("l2_bytes", device.l2CacheSize, kAsked);
@@ -82,7 +83,8 @@ void run(const fs::path& folder, std::string shortName) {
     }
 
     Bench bench;
-    bench.dramPeakGigabytes = 2e-6 * attribute(cudaDevAttrMemoryClockRate) * device.memoryBusWidth / 8;
+    bench.dramPeakGigabytes =
+        2e-6 * attribute(cudaDevAttrMemoryClockRate) * device.memoryBusWidth / 8;
     noteProperties(bench);
     for (const auto measure :
          {measureLaunches, measureArithmetic, measureOnChip, measureMemory, measureHostLink}) {
@@ -93,7 +95,8 @@ void run(const fs::path& folder, std::string shortName) {
     }
     std::ofstream out(file);
     out << "# Written by make calibrate, with CUDA " << CUDART_VERSION / 1000 << "."
-        << CUDART_VERSION % 1000 / 10 << ". Figures are in cycles, unless their keys say otherwise.\n"
+        << CUDART_VERSION % 1000 / 10
+        << ". Figures are in cycles, unless their keys say otherwise.\n"
         << "[gpu]\nname = " << device.name << "\nmeasured = yes\n"
         << bench.file();
     if (!out.flush()) {

@@ -62,25 +62,34 @@ __global__ void readLinesOfL1(const unsigned* words, unsigned* sink, bool isScat
 void measureOnChip(Bench& bench) {
     unsigned* sink = bench.sink();
     const int sms = bench.device.multiProcessorCount;
-    const auto eachOfAll = [&bench](const Bench::Work& work) { return bench.cycles(work) / kRequests / kWarps; };
+    const auto eachOfAll = [&bench](const Bench::Work& work) {
+        return bench.cycles(work) / kRequests / kWarps;
+    };
     bench.heading("Shared memory, constants and L1");
-    bench.note("shared_latency", bench.cycles([=] { chaseShared<<<1, kWarp>>>(sink); }) / (8 * kRequests),
+    bench.note("shared_latency",
+               bench.cycles([=] { chaseShared<<<1, kWarp>>>(sink); }) / (8 * kRequests),
                "loads that each give the next address");
     bench.note("shared_swap_latency",
                bench.cycles([=] { addFloatsInShared<<<1, kWarp>>>(sink, 0); }) / kRequests,
                "one warp's float atomics");
-    const double apart = bench.note(
-        "shared_swap_cycles", eachOfAll([=] { addFloatsInShared<<<sms, kWarps * kWarp>>>(sink, kWarp); }),
-        "those of 32 warps, each on its own words");
-    bench.note("shared_swap_retries",
-               eachOfAll([=] { addFloatsInShared<<<sms, kWarps * kWarp>>>(sink, 0); }) / apart / kWarps,
-               "the same all on the same words: rounds an update, for each warp");
-    bench.note("constant_cycles", eachOfAll([=] { readConstants<<<sms, kWarps * kWarp>>>(sink); }) / kWarp,
+    const double apart =
+        bench.note("shared_swap_cycles",
+                   eachOfAll([=] { addFloatsInShared<<<sms, kWarps * kWarp>>>(sink, kWarp); }),
+                   "those of 32 warps, each on its own words");
+    bench.note(
+        "shared_swap_retries",
+        eachOfAll([=] { addFloatsInShared<<<sms, kWarps * kWarp>>>(sink, 0); }) / apart / kWarps,
+        "the same all on the same words: rounds an update, for each warp");
+    bench.note("constant_cycles",
+               eachOfAll([=] { readConstants<<<sms, kWarps * kWarp>>>(sink); }) / kWarp,
                "lanes that read different constants, for each one");
     const auto linesOfL1 = [&](bool isScattered) {
-        return kWarp / eachOfAll([&] { readLinesOfL1<<<sms, kWarps * kWarp>>>(bench.zeros(), sink, isScattered, 0); });
+        return kWarp / eachOfAll([&] {
+                   readLinesOfL1<<<sms, kWarps * kWarp>>>(bench.zeros(), sink, isScattered, 0);
+               });
     };
-    bench.note("l1_lines_per_cycle", linesOfL1(false), "lanes that hit neighbouring lines, in different banks");
+    bench.note("l1_lines_per_cycle", linesOfL1(false),
+               "lanes that hit neighbouring lines, in different banks");
     bench.note("l1_scattered_lines_per_cycle", linesOfL1(true), "the same with lines far apart");
 }
 

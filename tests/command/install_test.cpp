@@ -15,7 +15,8 @@ TEST_CASE("The release archive works wherever it is unpacked", "[command]") {
     REQUIRE(project.run({"tar", "-xzf", archive, "--strip-components=1"}).status == 0);
     CHECK(project.run({"bin/simrun", "probe.cu", "-ccbin", test::compilerPath("g++"), "--", "x"})
               .out == "80 [x]");
-    CHECK_THAT(project.run({"bin/simrun", "--gpu", "h300", "probe.cu"}).err, ContainsSubstring("a100, h100"));
+    CHECK_THAT(project.run({"bin/simrun", "--gpu", "h300", "probe.cu"}).err,
+               ContainsSubstring("a100, h100"));
     CHECK_THAT(
         project.run({"sh", "-c", "readelf -d lib/simrun/*.so* lib/simrun/simrun"}).out,
         ContainsSubstring("libcublas") && !ContainsSubstring(test::repositoryRoot().string()));

@@ -11,15 +11,16 @@ namespace {
 
 sim::timing::Gpu gpuFrom(const std::string& text) {
     const test::ScratchDir scratch;
-    return sim::timing::loadGpu(scratch.write("mine.ini", text), test::repositoryRoot() / "data/gpus");
+    return sim::timing::loadGpu(scratch.write("mine.ini", text),
+                                test::repositoryRoot() / "data/gpus");
 }
 
 }  // namespace
 
 TEST_CASE("A GPU's file takes what it lacks from another, however an editor saved it", "[timing]") {
-    const sim::timing::Gpu gpu =
-        gpuFrom(GENERATE("like = h100\nsms = 66\n", "\xef\xbb\xbf[gpu]\r\n\tsms=66 # half\r\n\r\nlike = H100",
-                         "like = a100\nsms = 6.6e1\nl2_bytes = 52428800\n", "like = h100\rsms = 66\r"));
+    const sim::timing::Gpu gpu = gpuFrom(GENERATE(
+        "like = h100\nsms = 66\n", "\xef\xbb\xbf[gpu]\r\n\tsms=66 # half\r\n\r\nlike = H100",
+        "like = a100\nsms = 6.6e1\nl2_bytes = 52428800\n", "like = h100\rsms = 66\r"));
     CHECK(gpu.id == "mine");
     CHECK(gpu.sms == 66);
     CHECK(gpu.l2Bytes == 50 << 20);

@@ -1,5 +1,5 @@
-// Each mechanism of the timing model, on a kernel whose answer can be worked out from the GPU's file.
-// tests/prediction holds the model to measured times.
+// Each mechanism of the timing model, on a kernel whose answer can be worked out from the GPU's
+// file. tests/prediction holds the model to measured times.
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/matchers/catch_matchers_floating_point.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
@@ -47,7 +47,8 @@ TEST_CASE("A large copy goes at each GPU's DRAM bandwidth, and gets no what-if",
     CHECK(copy.at("occupancy") == 1);
     CHECK(copy.at("what_ifs").empty());
     CHECK_THAT(dramBytes(copy, "dram_read"), WithinRel(256 * kMebibyte, 0.03));
-    CHECK_THAT(microsecondsOf(report), WithinRel(512 * kMebibyte / 1000 / shippedGpu(name).dramGigabytes(), 0.15));
+    CHECK_THAT(microsecondsOf(report),
+               WithinRel(512 * kMebibyte / 1000 / shippedGpu(name).dramGigabytes(), 0.15));
     CHECK(report.at("prediction").at("measured") == (name[0] == 'h'));
 }
 
@@ -61,9 +62,9 @@ TEST_CASE("A tiny launch takes the overhead of launching", "[timing]") {
 }
 
 TEST_CASE("A kernel's one flaw is its first what-if, at its line", "[timing]") {
-    const std::string flaw =
-        GENERATE("stride", "gather", "bank_conflicts", "global_atomics", "shared_atomics", "doubles",
-                 "special_functions", "divergence", "local_memory", "spills", "few_blocks", "occupancy");
+    const std::string flaw = GENERATE(
+        "stride", "gather", "bank_conflicts", "global_atomics", "shared_atomics", "doubles",
+        "special_functions", "divergence", "local_memory", "spills", "few_blocks", "occupancy");
     const nlohmann::json prediction = predictionOf(predicted(flaw));
     INFO(prediction);
     const nlohmann::json& first = prediction.at("what_ifs").at(0);
@@ -91,17 +92,21 @@ TEST_CASE("Small blocks, and atomics on one address, go at their measured rates"
     const nlohmann::json blocks = predicted("small_blocks");
     CHECK(predictionOf(blocks).at("bound") == "blocks");
     CHECK(predictionOf(blocks).at("what_ifs").at(0).at("kind") == "small_blocks");
-    CHECK_THAT(microsecondsOf(blocks), WithinRel((1 << 17) / gpu.sms * gpu.blockInterval / gpu.clockMegahertz, 0.1));
+    CHECK_THAT(microsecondsOf(blocks),
+               WithinRel((1 << 17) / gpu.sms * gpu.blockInterval / gpu.clockMegahertz, 0.1));
     const nlohmann::json atomics = predicted("global_atomics");
     CHECK(predictionOf(atomics).at("bound") == "atomics");
-    CHECK_THAT(microsecondsOf(atomics), WithinRel((1 << 20) * gpu.atomicFloatCycles / gpu.clockMegahertz, 0.05));
+    CHECK_THAT(microsecondsOf(atomics),
+               WithinRel((1 << 20) * gpu.atomicFloatCycles / gpu.clockMegahertz, 0.05));
 }
 
-TEST_CASE("Sectors that are written in part must be read, unless others complete them", "[timing]") {
+TEST_CASE("Sectors that are written in part must be read, unless others complete them",
+          "[timing]") {
     const nlohmann::json report = predicted("partial_writes");
     CHECK(dramBytes(predictionOf(report, 0), "dram_read") == 0);
     CHECK(dramBytes(predictionOf(report, 1), "dram_read") > 200 * kMebibyte);
-    CHECK_THAT(dramBytes(predictionOf(predicted("folded_grid")), "dram_read"), WithinRel(64 * kMebibyte, 0.1));
+    CHECK_THAT(dramBytes(predictionOf(predicted("folded_grid")), "dram_read"),
+               WithinRel(64 * kMebibyte, 0.1));
 }
 
 TEST_CASE("A few blocks of a 4096-cubed multiply show what its waves share in L2", "[timing]") {
@@ -112,7 +117,8 @@ TEST_CASE("A few blocks of a 4096-cubed multiply show what its waves share in L2
     CHECK(multiply.at("bound") == "shared");
     CHECK_THAT(multiply.at("flops").get<double>(), WithinRel(2.0 * 4096 * 4096 * 4096, 0.001));
     // Each wave, of about two rows of blocks, reads all of B once.
-    CHECK_THAT(dramBytes(multiply, "dram_read"), WithinRel(multiply.at("waves").get<double>() * 64 * kMebibyte, 0.1));
+    CHECK_THAT(dramBytes(multiply, "dram_read"),
+               WithinRel(multiply.at("waves").get<double>() * 64 * kMebibyte, 0.1));
 }
 
 TEST_CASE("Later launches find L2 warm, and repeats that are skipped still count", "[timing]") {
@@ -121,7 +127,8 @@ TEST_CASE("Later launches find L2 warm, and repeats that are skipped still count
     CHECK(report.at("launches").at(39).at("blocks_run") == 0);
     CHECK(last.at("warm_microseconds") < last.at("microseconds"));
     const double each = last.at("warm_microseconds").get<double>() - shippedGpu().eventMicroseconds;
-    CHECK_THAT(report.at("prediction").at("kernel_microseconds").get<double>(), WithinRel(40 * each, 0.1));
+    CHECK_THAT(report.at("prediction").at("kernel_microseconds").get<double>(),
+               WithinRel(40 * each, 0.1));
 }
 
 TEST_CASE("A long last block runs on after the others", "[timing]") {
@@ -131,20 +138,24 @@ TEST_CASE("A long last block runs on after the others", "[timing]") {
     CHECK(microsecondsOf(report, 1) - microsecondsOf(report, 0) < 2 * chain);
 }
 
-TEST_CASE("Work from a queue is shared out, though the simulator's first block takes it all", "[timing]") {
+TEST_CASE("Work from a queue is shared out, though the simulator's first block takes it all",
+          "[timing]") {
     const nlohmann::json report = predicted("queue");
     CHECK_THAT(microsecondsOf(report, 0), WithinRel(microsecondsOf(report, 1), 0.4));
 }
 
 TEST_CASE("Blocks that each wait for the one before take turns", "[timing]") {
-    const double hop = microsecondsOf(predicted("chained")) / (1 << 16) * shippedGpu().clockMegahertz;
+    const double hop =
+        microsecondsOf(predicted("chained")) / (1 << 16) * shippedGpu().clockMegahertz;
     CHECK(hop > shippedGpu().l2Latency);
     CHECK(hop < 4 * shippedGpu().l2Latency);
 }
 
 TEST_CASE("A gather at indices that sampling has skipped is still timed as a gather", "[timing]") {
-    const test::Simulation simulation = test::simulate({"--sample", "--gpu", "h100", test::timedProgram(), "guessed"});
+    const test::Simulation simulation =
+        test::simulate({"--sample", "--gpu", "h100", test::timedProgram(), "guessed"});
     CHECK(simulation.report.at("findings").empty());
     CHECK_THAT(simulation.outcome.err, Catch::Matchers::ContainsSubstring("timed and not checked"));
-    CHECK_THAT(microsecondsOf(simulation.report, 1), WithinRel(microsecondsOf(predicted("gather")), 0.25));
+    CHECK_THAT(microsecondsOf(simulation.report, 1),
+               WithinRel(microsecondsOf(predicted("gather")), 0.25));
 }

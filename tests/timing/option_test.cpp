@@ -19,7 +19,8 @@ TEST_CASE("A prediction changes no finding, counter or status", "[timing]") {
 
 TEST_CASE("A prediction is the same on any number of cores, and is called one", "[timing]") {
     const auto runOn = [](const char* threads) {
-        return test::simulate({"--gpu", "H100", test::timedProgram(), "small_multiply"}, {{"LAB_SIM_THREADS", threads}});
+        return test::simulate({"--gpu", "H100", test::timedProgram(), "small_multiply"},
+                              {{"LAB_SIM_THREADS", threads}});
     };
     const test::Simulation one = runOn("1");
     CHECK(one.report == runOn("3").report);
@@ -32,16 +33,19 @@ TEST_CASE("A launch that cannot be predicted says why, and leaves no total", "[t
         CHECK_FALSE(simulation.report.at("prediction").contains("microseconds"));
         return test::predictionOf(simulation.report).at("unavailable");
     };
-    CHECK_THAT(reasonOf(test::simulate({"--gpu", "h100", test::timedProgram(), "null"})), ContainsSubstring("error"));
+    CHECK_THAT(reasonOf(test::simulate({"--gpu", "h100", test::timedProgram(), "null"})),
+               ContainsSubstring("error"));
     CHECK_THAT(reasonOf(test::simulate({"--sample", "--gpu", "t4", test::timedProgram(), "waves"})),
                ContainsSubstring("153600 bytes of shared memory does not fit"));
     const test::ScratchDir scratch;
     const std::string file = scratch.write("old.ini", "like = h100\ncapability = 12\n");
-    CHECK_THAT(reasonOf(test::simulate({"--gpu", file, test::timedProgram(), "tiny_copy"})), ContainsSubstring("ptxas fails"));
+    CHECK_THAT(reasonOf(test::simulate({"--gpu", file, test::timedProgram(), "tiny_copy"})),
+               ContainsSubstring("ptxas fails"));
 }
 
 TEST_CASE("A program sees the GPU's SMs, and can use them all at once", "[timing]") {
-    const test::Simulation simulation = test::simulate({"--gpu", "h100", test::timedProgram(), "cooperative"});
+    const test::Simulation simulation =
+        test::simulate({"--gpu", "h100", test::timedProgram(), "cooperative"});
     CHECK(simulation.outcome.out == "132");
     CHECK(simulation.outcome.status == 0);
     CHECK(test::microsecondsOf(simulation.report) < 20);
@@ -62,14 +66,16 @@ TEST_CASE("Copies overlap across streams only from pinned memory", "[timing]") {
 }
 
 TEST_CASE("An unknown GPU is refused before anything runs, with the known ones", "[timing]") {
-    const test::Outcome outcome = test::run({test::buildDir() / "sim/simrun", "--gpu", "h300", "absent.cu"});
+    const test::Outcome outcome =
+        test::run({test::buildDir() / "sim/simrun", "--gpu", "h300", "absent.cu"});
     CHECK(outcome.status == 2);
     CHECK_THAT(outcome.err, ContainsSubstring("\"h300\"") && ContainsSubstring("a100, h100"));
 }
 
 TEST_CASE("Calibrating refuses to measure the simulator", "[timing]") {
     const test::ScratchDir scratch;
-    const test::Outcome outcome = test::run({test::buildDir() / "sim/simrun", test::buildDir() / "calibrate", scratch.path()});
+    const test::Outcome outcome = test::run(
+        {test::buildDir() / "sim/simrun", test::buildDir() / "calibrate", scratch.path()});
     CHECK_THAT(outcome.err, ContainsSubstring("needs an NVIDIA GPU"));
     CHECK(outcome.status == 2);
     CHECK(std::filesystem::is_empty(scratch.path()));

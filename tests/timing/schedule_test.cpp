@@ -44,7 +44,8 @@ TEST_CASE("Two streams overlap as far as their engines allow", "[timing]") {
     CHECK(endOfBoth(gpu, in, taskOf(Task::kToDevice, 2)) == Approx(200));
     CHECK(endOfBoth(gpu, in, taskOf(Task::kKernel, 2), {{1, 1}}) == Approx(200));
     CHECK(endOfBoth(gpu, taskOf(Task::kKernel, 1), taskOf(Task::kKernel, 2)) == Approx(200));
-    CHECK(endOfBoth(gpu, taskOf(Task::kKernel, 1, 0.5), taskOf(Task::kKernel, 2, 0.5)) == Approx(100));
+    CHECK(endOfBoth(gpu, taskOf(Task::kKernel, 1, 0.5), taskOf(Task::kKernel, 2, 0.5)) ==
+          Approx(100));
     CHECK(endOfBoth(gpu, taskOf(Task::kKernel, 1, 0.5), taskOf(Task::kKernel, 2)) == Approx(150));
 
     gpu.bothWaysGigabytes = 16;
@@ -69,11 +70,14 @@ TEST_CASE("In any program, every task runs, after all that it follows", "[timing
         if (ticket > 0 && random() % 4 == 0) {
             const std::size_t earlier = random() % ticket;
             const Schedule::Tickets event{{streams[earlier], earlier}};
-            random() % 2 == 0 ? schedule.hostWaits(event) : follows.insert(event.begin(), event.end());
+            random() % 2 == 0 ? schedule.hostWaits(event)
+                              : follows.insert(event.begin(), event.end());
             orders.emplace_back(earlier, ticket);
         }
         streams.push_back(stream);
-        schedule.issue(taskOf(static_cast<Task::Kind>(random() % Task::kOther), stream, 1.0 / (1 + random() % 3)), ticket, follows);
+        schedule.issue(taskOf(static_cast<Task::Kind>(random() % Task::kOther), stream,
+                              1.0 / (1 + random() % 3)),
+                       ticket, follows);
     }
     const std::vector<Task>& tasks = schedule.playOut();
     for (const auto& [earlier, later] : orders) {

@@ -203,8 +203,8 @@ void countRequest(Space space, Access::Kind kind, std::uint32_t size, LaneMask l
     }
 }
 
-// Nsight Compute counts the load of a cp.async, but not its store. Bulk copies and wgmma reach shared
-// memory without load and store instructions too.
+// Nsight Compute counts the load of a cp.async, but not its store. Bulk copies and wgmma reach
+// shared memory without load and store instructions too.
 bool countRequestOf(const Step& step, Space space, Access::Kind kind, std::uint32_t size,
                     LaneMask lanes, const Row& addresses, Counters& counters) {
     const Role role = step.instruction.role;

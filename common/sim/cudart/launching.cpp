@@ -146,7 +146,8 @@ void execute(Runtime& runtime, const Kernel& kernel, Launch& launch, const Opera
     LaunchLog log(launch);
     const Checks::Wrap record = [&](Block& block, std::unique_ptr<Observer> checks) {
         checks = predicted.record(block, std::move(checks));
-        return runtime.trace.isOn() ? makeRecorder(block, std::move(checks), log) : std::move(checks);
+        return runtime.trace.isOn() ? makeRecorder(block, std::move(checks), log)
+                                    : std::move(checks);
     };
     Results results;
     {

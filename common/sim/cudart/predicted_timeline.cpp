@@ -99,8 +99,8 @@ void noteHostWait(const Clock& clock) {
 
 void noteLibraryWork(const char* routine) {
     if (Predictor* predictor = timelineKeeper(); predictor && predictor->whyNoTotal.empty()) {
-        predictor->whyNoTotal =
-            concat("The simulator does not run the kernels of ", routine, ", so it cannot time them.");
+        predictor->whyNoTotal = concat("The simulator does not run the kernels of ", routine,
+                                       ", so it cannot time them.");
     }
 }
 
@@ -120,10 +120,12 @@ void reportProgramPrediction(Runtime& runtime) {
     std::string text = predictor->whyNoTotal;
     if (text.empty()) {
         object.real("microseconds", totals.all).real("kernel_microseconds", totals.kernels);
-        text = concat(durationText(totals.all), " on the ", gpu.name, ", without the host's own code.");
+        text = concat(durationText(totals.all), " on the ", gpu.name,
+                      ", without the host's own code.");
         if (totals.link > 0) {
-            text += concat(" Alone, its work on the device would take ", durationText(totals.kernels),
-                           ", and its copies to and from the host ", durationText(totals.link), ".");
+            text +=
+                concat(" Alone, its work on the device would take ", durationText(totals.kernels),
+                       ", and its copies to and from the host ", durationText(totals.link), ".");
         }
     } else {
         object.text("unavailable", text);

@@ -141,9 +141,9 @@ Prediction PredictedLaunch::predict(const Results& results, const SampledLaunch&
     Prediction prediction;
     prediction.gpu = predictor.gpu.id;
     prediction.unavailable =
-        kernel_->resources ? whyNotTimed(results, sampled, trace_->blocksRun() > 0)
-                           : concat("Its registers on this GPU are unknown, since ",
-                                    kernel_->whyNoResources, ".");
+        kernel_->resources
+            ? whyNotTimed(results, sampled, trace_->blocksRun() > 0)
+            : concat("Its registers on this GPU are unknown, since ", kernel_->whyNoResources, ".");
     if (!prediction.unavailable.empty()) {
         return prediction;
     }
@@ -190,7 +190,8 @@ std::optional<Prediction> PredictedLaunch::conclude(const Operation& operation,
         task->share = std::clamp(*std::max_element(prediction.busy.begin(), prediction.busy.end()),
                                  std::min(prediction.waves, 1.0), 1.0);
     } else if (predictor.whyNoTotal.empty()) {
-        predictor.whyNoTotal = concat(operation.name, " cannot be predicted. ", prediction.unavailable);
+        predictor.whyNoTotal =
+            concat(operation.name, " cannot be predicted. ", prediction.unavailable);
     }
     return prediction;
 }

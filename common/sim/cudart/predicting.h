@@ -44,7 +44,8 @@ private:
     std::optional<timing::LaunchTrace> trace_;
 };
 
-// The timeline. What the next operation is, if it is a copy or a memset, is said before it is issued.
+// The timeline. What the next operation is, if it is a copy or a memset, is said before it is
+// issued.
 void describeNextTransfer(const Rectangle& to, const Rectangle& from);
 void noteIssued(const Operation& operation);
 void noteHostWait(const Clock& clock);

@@ -153,7 +153,8 @@ void SampledLaunch::conclude(Results& results) {
 // Each kind of remark is made once for a kernel.
 void SampledLaunch::describe(std::uint64_t blocks, bool hasCutBlock) const {
     const auto say = [this](const char* kind, const std::string& text) {
-        if (!runtime_.reporter.isSilent() && sampledRun(runtime_)->said.insert(kind + operation_.name).second) {
+        if (!runtime_.reporter.isSilent() &&
+            sampledRun(runtime_)->said.insert(kind + operation_.name).second) {
             std::fputs(concat("Sampling ", operation_.name, ": ", text, ".\n").c_str(), stderr);
         }
     };

@@ -69,7 +69,8 @@ Prediction& Prediction::operator+=(const Prediction& later) {
         isSampled = isEitherSampled;
         return *this;
     }
-    // The sum starts as a copy of the one with the longest launch, which gives what cannot be added.
+    // The sum starts as a copy of the one with the longest launch, which gives what cannot be
+    // added.
     const bool isLaterLonger = later.longestMicroseconds > longestMicroseconds;
     const Prediction other = isLaterLonger ? std::exchange(*this, later) : later;
     const double weight = other.microseconds / (microseconds + other.microseconds);

@@ -133,8 +133,8 @@ void printAdvice(const Profile& profile) {
 }
 
 void printPrediction(const std::string& text) {
-    show(concat(styled("simulator:", "1"), " ", styled("predicted:", "1;32"), " the whole program\n",
-                wrapped(text)));
+    show(concat(styled("simulator:", "1"), " ", styled("predicted:", "1;32"),
+                " the whole program\n", wrapped(text)));
 }
 
 void printPrediction(const Profile& profile) {

@@ -13,11 +13,13 @@ namespace {
 constexpr std::uint32_t kNeverWritten = ~std::uint32_t{0};
 
 bool waitsForOthers(const Program& program) {
-    return std::any_of(program.functions.begin(), program.functions.end(), [](const Function& each) {
-        return std::any_of(each.code.begin(), each.code.end(), [](const Instruction& instruction) {
-            return instruction.isWait && instruction.space != Space::kShared;
+    return std::any_of(
+        program.functions.begin(), program.functions.end(), [](const Function& each) {
+            return std::any_of(each.code.begin(), each.code.end(),
+                               [](const Instruction& instruction) {
+                                   return instruction.isWait && instruction.space != Space::kShared;
+                               });
         });
-    });
 }
 
 std::vector<std::uint32_t> wordsWrittenTo(const Allocation& buffer) {
@@ -47,7 +49,8 @@ public:
     }
     void onAccess(const Step& step, const Access& access) override {
         if (guesses_.areNeeded() && access.kind == Access::kRead &&
-            access.region->space == Space::kGlobal && step.instruction.strength == Strength::kPlain) {
+            access.region->space == Space::kGlobal &&
+            step.instruction.strength == Strength::kPlain) {
             guesses_.fillIn(access);
         }
     }
@@ -88,9 +91,10 @@ std::vector<std::uint64_t> TimingRation::take(std::uint64_t count) {
     std::vector<std::uint64_t> blocks;
     while (blocks.size() < count && given_.size() < all) {
         const double place = std::fmod(static_cast<double>(draws_) * kGoldenRatio, 1.0);
-        const std::uint64_t block = isInOrder_               ? draws_
-                                    : draws_ < first_.size() ? first_[draws_]
-                                                             : static_cast<std::uint64_t>(place * static_cast<double>(all));
+        const std::uint64_t block =
+            isInOrder_               ? draws_
+            : draws_ < first_.size() ? first_[draws_]
+                                     : static_cast<std::uint64_t>(place * static_cast<double>(all));
         ++draws_;
         if (given_.insert(block).second) {
             blocks.push_back(block);
@@ -115,8 +119,10 @@ std::vector<std::uint64_t> TimingRation::next(const Results& soFar) {
     // After a block has failed, the results start again.
     const std::uint64_t work = std::max(workOf(launch_, done, soFar), earlierWork_);
     if (done - lotSize_ >= kFewBlocks) {
-        const double before = static_cast<double>(earlierWork_) / static_cast<double>(done - lotSize_);
-        const double lately = static_cast<double>(work - earlierWork_) / static_cast<double>(std::max<std::uint64_t>(lotSize_, 1));
+        const double before =
+            static_cast<double>(earlierWork_) / static_cast<double>(done - lotSize_);
+        const double lately = static_cast<double>(work - earlierWork_) /
+                              static_cast<double>(std::max<std::uint64_t>(lotSize_, 1));
         areBlocksAlike_ = areBlocksAlike_ && std::abs(lately - before) <= kAlike * before;
     }
     earlierWork_ = work;

@@ -4,7 +4,8 @@
 // them as taint.h would. A launch that values from skipped work would steer is therefore
 // *rehearsed*: it runs uncut and unchecked, and whatever goes wrong in it is no finding. Where it
 // reads a word that a skipped block should have written, it gets a *guess*: one of the values that
-// the sampled blocks wrote to that buffer. So the second pass of a radix sort still sees random keys.
+// the sampled blocks wrote to that buffer. So the second pass of a radix sort still sees random
+// keys.
 #pragma once
 
 #include <cstdint>

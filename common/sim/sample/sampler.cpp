@@ -173,10 +173,10 @@ void Sampler::prepare(Launch& launch, std::uint32_t stream, Sample& sample) {
 
 std::uint64_t Sampler::conclude(const Launch& launch, const Results& results, Sample& sample) {
     const std::uint64_t all = launch.grid.count();
-    const std::uint64_t blocks = sample.isSkipped ? 0
-                                 : sample.ration  ? sample.ration->given()
+    const std::uint64_t blocks = sample.isSkipped      ? 0
+                                 : sample.ration       ? sample.ration->given()
                                  : sample.timingRation ? sample.timingRation->given()
-                                                  : all;
+                                                       : all;
     sample.launches->charge(launch, blocks, results);
     // Nothing runs after a fault, in a whole run either.
     sample.isTainted = sample.isTainted ||

@@ -37,7 +37,8 @@ Updates updatesOf(const Subject& subject, const BlockTrace& block) {
 
 }  // namespace
 
-// Only blocks that are resident together compete, so this looks at one wave, from the grid's middle.
+// Only blocks that are resident together compete, so this looks at one wave, from the grid's
+// middle.
 HotSpot findHotSpot(const Subject& subject, const Population& population) {
     constexpr std::size_t kMostUpdates = 300'000;
     const std::vector<Op>& ops = subject.code.ops;
@@ -62,7 +63,8 @@ HotSpot findHotSpot(const Subject& subject, const Population& population) {
             // The popular bins of a histogram are the same in every block.
             const bool stays = population.motion(slot).kind == Motion::kScattered;
             const std::uint64_t shift = stays ? 0 : population.shift(slot, block.index, index);
-            HotSpot& slice = slices[population.moved(slot, line, shift / kLineWords) / kLinesOfASlice];
+            HotSpot& slice =
+                slices[population.moved(slot, line, shift / kLineWords) / kLinesOfASlice];
             slice = {slice.cycles + spot.cycles, slice.updates + spot.updates, spot.site};
             linesAt[spot.site] += spot.lines;
             hottest = slice.cycles > hottest.cycles ? slice : hottest;
@@ -71,7 +73,8 @@ HotSpot findHotSpot(const Subject& subject, const Population& population) {
         work += block.recordedWork;
     }
     const double times = population.work() / std::max(work, 1.0);
-    return {hottest.cycles * times, hottest.updates * times, hottest.site, linesAt[hottest.site] * times};
+    return {hottest.cycles * times, hottest.updates * times, hottest.site,
+            linesAt[hottest.site] * times};
 }
 
 Waiting findWaiting(const Subject& subject, const Population& population) {

@@ -19,11 +19,11 @@ HotSpot findHotSpot(const Subject& subject, const Population& population);
 
 // How a kernel's blocks wait for each other.
 struct Waiting {
-    // If each passes something on only after its own wait, as in a chained scan or under a lock, the
-    // time for that to go through all the blocks.
+    // If each passes something on only after its own wait, as in a chained scan or under a lock,
+    // the time for that to go through all the blocks.
     double chainCycles = 0;
-    // If each publishes something first, as in a decoupled look-back, the blocks that it looks at in
-    // one trip to L2.
+    // If each publishes something first, as in a decoupled look-back, the blocks that it looks at
+    // in one trip to L2.
     unsigned window = 0;
 };
 

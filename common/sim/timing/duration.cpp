@@ -23,7 +23,8 @@ public:
         const double shared = 1.0 * survey.occupancy.sharedBytesEach * survey.occupancy.blocks;
         plan_.l1Bytes = gpu_.l1Bytes - std::min(shared, gpu_.sharedBytesPerSm);
         plan_.resident = scenario.resident;
-        plan_.busySms = scenario.spreadsEvenly ? gpu_.sms : blocks_ / static_cast<double>(ownBlocks_);
+        plan_.busySms =
+            scenario.spreadsEvenly ? gpu_.sms : blocks_ / static_cast<double>(ownBlocks_);
         plan_.traffic = &scenario.traffic;
         plan_.mostEvents = scenario.mostEvents;
         plan_.relief = scenario.relief;
@@ -39,7 +40,8 @@ public:
         if (survey_.waiting.window > 0) {
             addLookBack(duration);
         }
-        const double dram = scenario_.traffic.total().cost / gpu_.bytesPerCycle(gpu_.dramGigabytes());
+        const double dram =
+            scenario_.traffic.total().cost / gpu_.bytesPerCycle(gpu_.dramGigabytes());
         const double atomics =
             scenario_.relief.kind == Relief::kGlobalAtomics ? 0 : survey_.hotSpot.cycles;
         duration.cycles = std::max({duration.cycles, dram, atomics, survey_.waiting.chainCycles});
@@ -53,7 +55,8 @@ private:
         plan_.blocks.clear();
         for (std::uint64_t i = 0; i < count; ++i) {
             const std::uint64_t round = i * ownBlocks_ / count;
-            const std::uint64_t inRound = std::min(sms_, population_.blocks() - std::min(round * sms_, population_.blocks() - 1));
+            const std::uint64_t inRound = std::min(
+                sms_, population_.blocks() - std::min(round * sms_, population_.blocks() - 1));
             const std::uint64_t index = round * sms_ + oneOf(inRound, scrambled(round + 1));
             plan_.blocks.push_back({&population_.standIn(index), index});
         }
@@ -65,15 +68,16 @@ private:
                                   : replay.cycles + (work - replay.work) * replay.cyclesPerWork;
     }
 
-    // The replay's queues overlap perfectly, and real units do not: a warp that waits for one leaves
-    // another idle. Busy times are added as a norm, whose power gives the measured cost of two alike.
+    // The replay's queues overlap perfectly, and real units do not: a warp that waits for one
+    // leaves another idle. Busy times are added as a norm, whose power gives the measured cost of
+    // two alike.
     [[nodiscard]] double withInterference(const Tally& tally) const {
         using Unit = Prediction::Unit;
         const auto& busy = tally.busyCycles;
-        const std::array parts{
-            std::max(busy[Unit::kIssue], busy[Unit::kFp32]),
-            std::max({busy[Unit::kInteger], busy[Unit::kFp64], busy[Unit::kSpecial], busy[Unit::kTensor]}),
-            busy[Unit::kShared] + busy[Unit::kL1]};
+        const std::array parts{std::max(busy[Unit::kIssue], busy[Unit::kFp32]),
+                               std::max({busy[Unit::kInteger], busy[Unit::kFp64],
+                                         busy[Unit::kSpecial], busy[Unit::kTensor]}),
+                               busy[Unit::kShared] + busy[Unit::kL1]};
         const double most = *std::max_element(parts.begin(), parts.end());
         const double power = 1 / std::log2(std::clamp(gpu_.twoBusyUnits, 1.001, 2.0));
         double sum = 0;
@@ -95,7 +99,8 @@ private:
         const double work = population_.work() / plan_.busySms;
         // With only a wave or two of long blocks, a tail among them would spoil the pace.
         const bool isTailApart = waves < 3 && ownBlocks_ > wave && tail > 0;
-        const double tailWork = isTailApart ? work * static_cast<double>(tail) / static_cast<double>(ownBlocks_) : 0;
+        const double tailWork =
+            isTailApart ? work * static_cast<double>(tail) / static_cast<double>(ownBlocks_) : 0;
         Duration duration;
         duration.replay = replaySome(isTailApart ? std::min(ownBlocks_ - tail, waves * wave)
                                                  : std::min(ownBlocks_, waves * wave + tail));
@@ -105,22 +110,25 @@ private:
             duration.cycles += cyclesFor(replaySome(tail), tailWork);
             plan_.mostEvents = scenario_.mostEvents;
         }
-        duration.cycles = std::max(duration.cycles, withInterference(duration.replay.tally) * work / duration.replay.work);
+        duration.cycles = std::max(
+            duration.cycles, withInterference(duration.replay.tally) * work / duration.replay.work);
         if (scenario_.spreadsEvenly) {
             duration.cycles = std::max(duration.cycles, 2 * gpu_.dramLatency);
         }
         return duration;
     }
 
-    // A block looks back until it meets one that has finished looking. News of that takes a store and
-    // a load to arrive, and the blocks that start meanwhile must all be looked at, a window at a time.
-    // So the wait depends on the pace and the pace on the wait, and a few rounds settle both.
+    // A block looks back until it meets one that has finished looking. News of that takes a store
+    // and a load to arrive, and the blocks that start meanwhile must all be looked at, a window at
+    // a time. So the wait depends on the pace and the pace on the wait, and a few rounds settle
+    // both.
     void addLookBack(Duration& duration) {
         constexpr int kRounds = 3;
         const double news = gpu_.atomicLatency + gpu_.l2Latency;
         double cycles = duration.cycles;
         for (int round = 0; round < kRounds; ++round) {
-            const double behind = std::min(news * blocks_ / cycles, static_cast<double>(population_.residentBlocks()));
+            const double behind = std::min(news * blocks_ / cycles,
+                                           static_cast<double>(population_.residentBlocks()));
             plan_.lookBackCycles =
                 gpu_.dramLatency + news + behind / survey_.waiting.window * gpu_.dramLatency;
             duration = ofBusiestSm();

@@ -1,5 +1,5 @@
-// A block's warps take turns, a request at a time. "Lately" is as far back as the block's fair share
-// of L2 reaches, and a table of that size remembers it.
+// A block's warps take turns, a request at a time. "Lately" is as far back as the block's fair
+// share of L2 reaches, and a table of that size remembers it.
 #include "sim/timing/footprint.h"
 
 #include <algorithm>
@@ -22,13 +22,14 @@ public:
         std::vector<Cursor> cursors;
         cursors.reserve(block.warps.size());
         for (WarpTrace& warp : block.warps) {
-            cursors.push_back({warp.events.data(), warp.events.data() + warp.events.size(),
-                               warp.lines.data()});
+            cursors.push_back(
+                {warp.events.data(), warp.events.data() + warp.events.size(), warp.lines.data()});
         }
         touches_.clear();
         for (bool hasMore = true; std::exchange(hasMore, false);) {
             for (Cursor& at : cursors) {
-                at.event = std::find_if(at.event, at.end, [](const Event& e) { return e.lines > 0; });
+                at.event =
+                    std::find_if(at.event, at.end, [](const Event& e) { return e.lines > 0; });
                 if (at.event == at.end) {
                     continue;
                 }
@@ -54,7 +55,8 @@ private:
             return;
         }
         const Op::Kind kind = op.kind == Op::kAsyncCopy ? Op::kLoad : op.kind;
-        Recent& recent = recent_[oneOf(recent_.size(), scrambled(line.number + (std::uint64_t{kind} << 56)))];
+        Recent& recent =
+            recent_[oneOf(recent_.size(), scrambled(line.number + (std::uint64_t{kind} << 56)))];
         const bool isKnown = recent.touch < touches_.size() &&
                              touches_[recent.touch].line == line.number &&
                              touches_[recent.touch].kind == kind;
@@ -77,9 +79,11 @@ private:
 }  // namespace
 
 Footprints footprintsOf(const Subject& subject, const Population& population) {
-    const double resident = static_cast<double>(std::min(population.residentBlocks(), population.blocks()));
+    const double resident =
+        static_cast<double>(std::min(population.residentBlocks(), population.blocks()));
     const double share = subject.gpu.l2Bytes / subject.gpu.l2Copies / kLineBytes / resident;
-    Filter filter(subject.code, population, static_cast<std::size_t>(std::clamp(share, 16., 8192.)));
+    Filter filter(subject.code, population,
+                  static_cast<std::size_t>(std::clamp(share, 16., 8192.)));
     Footprints footprints;
     for (BlockTrace* block : population.recorded()) {
         footprints[block] = filter.footprintOf(*block);

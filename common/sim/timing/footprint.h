@@ -1,4 +1,5 @@
-// The lines that a block may need DRAM for: all that it touches, but for what it has touched lately.
+// The lines that a block may need DRAM for: all that it touches, but for what it has touched
+// lately.
 #pragma once
 
 #include <cstdint>

@@ -35,7 +35,8 @@ MemoryPath::Resident& MemoryPath::inL1(std::uint64_t number) {
     return l1_.find(oneOf(l1_.sets(), scrambled(number)), number, [](const Resident&) {});
 }
 
-// Returns when its turn has come at both. With a `share`, that part of the sectors moves in whole lines.
+// Returns when its turn has come at both. With a `share`, that part of the sectors moves in whole
+// lines.
 double MemoryPath::crossToL2(unsigned sectors, bool isWrite, double l2Cycles,
                              std::optional<double> share, double now) {
     double portCycles = std::max(sectors * (isWrite ? gpu_.portWriteSector : gpu_.portReadSector),
@@ -95,20 +96,26 @@ double MemoryPath::access(const Op& op, const Line& line, std::uint64_t number, 
     const double l2Cycles = op.kind == Op::kAtomic ? passes * gpu_.l2AtomicSector
                             : isLoad ? between(gpu_.l2ReadSector, gpu_.l2ReadLine, sectors)
                                      : between(gpu_.l2WriteSector, gpu_.l2WriteLine, sectors);
-    l2_.serve(at.now, misses ? gpu_.l2FillLine * sectors / kLineSectors * plan_.busySms / gpu_.sms : 0, gpu_.l2Latency);
-    const auto share = plan_.relief.covers(Relief::kScatter, op) ? std::optional(plan_.relief.sectorShare) : std::nullopt;
+    l2_.serve(at.now,
+              misses ? gpu_.l2FillLine * sectors / kLineSectors * plan_.busySms / gpu_.sms : 0,
+              gpu_.l2Latency);
+    const auto share = plan_.relief.covers(Relief::kScatter, op)
+                           ? std::optional(plan_.relief.sectorShare)
+                           : std::nullopt;
     double wait = std::max(crossToL2(sectors, !isLoad, l2Cycles, share, at.now) - at.warp, 0.0);
     double latency = op.kind == Op::kAtomic ? gpu_.atomicLatency : gpu_.l2Latency;
     if (op.kind == Op::kAtomic && op.site == plan_.hotSite) {
         wait = std::max(wait, hotSpot_.serve(at.now, plan_.hotCyclesALine) - at.now);
     }
     if (population_.motion(op.slot).buffer.isOnHost) {
-        const double rate = gpu_.bytesPerCycle(isLoad ? gpu_.toDeviceGigabytes : gpu_.toHostGigabytes);
+        const double rate =
+            gpu_.bytesPerCycle(isLoad ? gpu_.toDeviceGigabytes : gpu_.toHostGigabytes);
         wait = hostLink_.serve(at.now, sectors * kSectorBytes * plan_.busySms / rate) - at.now;
         latency = gpu_.copyMicroseconds / 2 * gpu_.clockMegahertz;
     } else if (misses) {
         constexpr unsigned kDistances = 1024;
-        const double distance = static_cast<double>(oneOf(kDistances, scrambled(number))) / kDistances;
+        const double distance =
+            static_cast<double>(oneOf(kDistances, scrambled(number))) / kDistances;
         latency += gpu_.dramLatency - gpu_.l2Latency + (distance - 0.5) * gpu_.dramLatencySpread;
         wait = std::max(wait, dramWait);
     }
@@ -127,8 +134,8 @@ void MemoryPath::spill(std::uint64_t number, bool isStore, double now) {
 }
 
 double MemoryPath::freeAt() const {
-    return std::max({portIn_.freeAt, portOut_.freeAt, l2_.freeAt,
-                     dram_.freeAt, hostLink_.freeAt, hotSpot_.freeAt});
+    return std::max({portIn_.freeAt, portOut_.freeAt, l2_.freeAt, dram_.freeAt, hostLink_.freeAt,
+                     hotSpot_.freeAt});
 }
 
 void MemoryPath::finish() {

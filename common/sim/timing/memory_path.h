@@ -33,7 +33,8 @@ public:
         double earliest = 0;  // at which the request could have been issued
     };
 
-    MemoryPath(const Subject& subject, const Population& population, const Plan& plan, Tally& tally);
+    MemoryPath(const Subject& subject, const Population& population, const Plan& plan,
+               Tally& tally);
 
     // Returns when a load's or an atomic's data is back. `number` is where the line has been moved.
     double access(const Op& op, const Line& line, std::uint64_t number, const Moment& at);
@@ -54,7 +55,8 @@ private:
     };
 
     Resident& inL1(std::uint64_t number);
-    double crossToL2(unsigned sectors, bool isWrite, double l2Cycles, std::optional<double> share, double now);
+    double crossToL2(unsigned sectors, bool isWrite, double l2Cycles, std::optional<double> share,
+                     double now);
     double useDram(std::uint32_t slot, double now);
     bool missesL2(std::uint32_t slot);
 

@@ -17,7 +17,8 @@ Occupancy occupancyOf(const Subject& subject) {
     properties.computeMinor = static_cast<int>(gpu.capability) % 10;
     properties.maxThreadsPerBlock = device::kMaxBlockThreads;
     properties.maxThreadsPerMultiprocessor = static_cast<int>(gpu.threadsPerSm);
-    properties.regsPerBlock = properties.regsPerMultiprocessor = static_cast<int>(gpu.registersPerSm);
+    properties.regsPerBlock = properties.regsPerMultiprocessor =
+        static_cast<int>(gpu.registersPerSm);
     properties.warpSize = kWarpSize;
     properties.sharedMemPerBlock = device::kSharedBytes;
     properties.sharedMemPerMultiprocessor = static_cast<std::size_t>(gpu.sharedBytesPerSm);

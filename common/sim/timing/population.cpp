@@ -32,7 +32,8 @@ bool fits(const Motion& motion, const FirstWords& words, std::uint64_t from, dou
 // the step along the line would give, so the jump divides every block's difference from that.
 bool foldIntoRows(Motion& motion, const FirstWords& words, std::uint64_t from) {
     const auto excessOf = [&](const FirstWords::value_type& block) {
-        return block.second - words.at(from) - std::llround(wordsBetween(motion, from, block.first));
+        return block.second - words.at(from) -
+               std::llround(wordsBetween(motion, from, block.first));
     };
     std::int64_t jump = 0;
     for (const auto& block : words) {
@@ -82,7 +83,8 @@ bool findSteps(Motion& motion, const FirstWords& words) {
 }
 
 // `reach` is the part of the buffer that the instruction is thought to use.
-Motion motionOf(const Buffer& buffer, const Buffer& reach, const Extent& grid, const FirstWords& words) {
+Motion motionOf(const Buffer& buffer, const Buffer& reach, const Extent& grid,
+                const FirstWords& words) {
     constexpr double kSlackOfADrift = 0.1;
     Motion motion{Motion::kSteps, buffer, grid};
     if (findSteps(motion, words)) {
@@ -120,11 +122,12 @@ void Population::chooseTypical() {
     const LaunchTrace& trace = subject_.trace;
     BlockTrace* heaviest = trace.heaviest();
     work_ = trace.workRun();
-    sharesWork_ = recorded_.size() > 1 && 2 * heaviest->work > work_ &&
-                  std::all_of(recorded_.begin(), recorded_.end(), [heaviest](const BlockTrace* block) {
-                      return block == heaviest || (block->tickets > 0 &&
-                                                   heaviest->tickets >= kManyTickets * block->tickets);
-                  });
+    sharesWork_ =
+        recorded_.size() > 1 && 2 * heaviest->work > work_ &&
+        std::all_of(recorded_.begin(), recorded_.end(), [heaviest](const BlockTrace* block) {
+            return block == heaviest ||
+                   (block->tickets > 0 && heaviest->tickets >= kManyTickets * block->tickets);
+        });
     if (sharesWork_) {
         recorded_ = typical_ = {heaviest};
         return;
@@ -149,8 +152,10 @@ void Population::findMotions() {
     std::vector<std::pair<std::uint64_t, std::uint64_t>> ranges(firstWords.size(), {~0ULL, 0});
     for (std::size_t i = 0; i < recorded_.size(); ++i) {
         const BlockTrace& block = *recorded_[i];
-        // With a sample from the start of the grid, the middle two of those compared are neighbours.
-        const bool isWanted = i % every == 0 || i + 1 == recorded_.size() || std::count(probes.begin(), probes.end(), block.index) > 0 ||
+        // With a sample from the start of the grid, the middle two of those compared are
+        // neighbours.
+        const bool isWanted = i % every == 0 || i + 1 == recorded_.size() ||
+                              std::count(probes.begin(), probes.end(), block.index) > 0 ||
                               (i % every == 1 && recorded_.back()->index < probes[0]);
         std::vector<bool> isSeen(isWanted ? firstWords.size() : 0);
         for (std::size_t warp = 0; isWanted && warp < block.warps.size(); ++warp) {
@@ -160,8 +165,8 @@ void Population::findMotions() {
                                 std::max(ranges[slot].second, line[event.lines - 1].number)};
                 if (!isSeen[slot]) {
                     isSeen[slot] = true;
-                    firstWords[slot][block.index] =
-                        static_cast<std::int64_t>(line->number * kLineWords + firstLane(line->words));
+                    firstWords[slot][block.index] = static_cast<std::int64_t>(
+                        line->number * kLineWords + firstLane(line->words));
                 }
             });
         }
@@ -179,10 +184,12 @@ void Population::findMotions() {
             motions_[slot] = {Motion::kLocal, {kFirstLocalLine, kFirstLocalLine}, {}, {}};
         } else if (buffer != subject_.buffers.end()) {
             const auto [lowest, highest] = ranges[slot];
-            const bool isKnown = recorded_.back()->index + 1 == blocks() && !subject_.readsGuesses &&
-                                 buffer->holds(lowest) && buffer->holds(highest);
+            const bool isKnown = recorded_.back()->index + 1 == blocks() &&
+                                 !subject_.readsGuesses && buffer->holds(lowest) &&
+                                 buffer->holds(highest);
             const Buffer reach{lowest, highest - lowest + 1, buffer->isOnHost};
-            motions_[slot] = motionOf(*buffer, isKnown ? reach : *buffer, subject_.grid, firstWords[slot]);
+            motions_[slot] =
+                motionOf(*buffer, isKnown ? reach : *buffer, subject_.grid, firstWords[slot]);
         }
     }
 }
@@ -206,7 +213,8 @@ std::uint64_t Population::shift(std::uint32_t slot, std::uint64_t from, std::uin
         return 0;
     }
     // Copies of the one block that took all the work start evenly spaced.
-    const double words = sharesWork_ ? static_cast<double>(size) * (static_cast<double>(to) - static_cast<double>(from)) /
+    const double words = sharesWork_ ? static_cast<double>(size) *
+                                           (static_cast<double>(to) - static_cast<double>(from)) /
                                            static_cast<double>(blocks())
                                      : wordsBetween(motion, from, to);
     const std::int64_t rest = std::llround(words) % size;

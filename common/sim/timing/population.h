@@ -45,7 +45,8 @@ public:
 
     [[nodiscard]] const BlockTrace& standIn(std::uint64_t index) const;
     // The words by which that instruction's addresses move from one block to another.
-    [[nodiscard]] std::uint64_t shift(std::uint32_t slot, std::uint64_t from, std::uint64_t to) const;
+    [[nodiscard]] std::uint64_t shift(std::uint32_t slot, std::uint64_t from,
+                                      std::uint64_t to) const;
     // What runs off the end of the buffer comes back in at its start.
     [[nodiscard]] std::uint64_t moved(std::uint32_t slot, std::uint64_t line,
                                       std::uint64_t lines) const {

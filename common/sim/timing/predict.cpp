@@ -18,7 +18,8 @@ std::string whyNoBlockFits(const Subject& subject, const std::string& limit) {
                       subject.resources.registers, " registers each does not fit on this GPU.");
     }
     if (limit == "shared") {
-        return concat("A block with ", subject.program.staticSharedBytes + subject.dynamicSharedBytes,
+        return concat("A block with ",
+                      subject.program.staticSharedBytes + subject.dynamicSharedBytes,
                       " bytes of shared memory does not fit on this GPU.");
     }
     return "The toolkit cannot work out the occupancy of the GPU that this file describes.";
@@ -69,7 +70,8 @@ std::string boundOf(const Survey& survey, const Prediction& prediction, double m
     if (*busiest * prediction.microseconds >= kBusy * microseconds) {
         return Prediction::kUnitNames[busiest - busy.begin()];
     }
-    const bool leavesSmsIdle = static_cast<double>(survey.population.blocks()) < kBusy * survey.subject.gpu.sms;
+    const bool leavesSmsIdle =
+        static_cast<double>(survey.population.blocks()) < kBusy * survey.subject.gpu.sms;
     return leavesSmsIdle ? "few_blocks" : "latency";
 }
 
@@ -106,9 +108,11 @@ Prediction predict(const Subject& subject, L2& l2) {
     prediction.longestMicroseconds = prediction.microseconds;
     const Demand dram = traffic.cold.total();
     const Demand warmDram = traffic.warm.total();
-    if (std::abs(warmDram.cost - dram.cost) > 0.02 * dram.cost || warmDram.misses < 0.98 * dram.misses) {
+    if (std::abs(warmDram.cost - dram.cost) > 0.02 * dram.cost ||
+        warmDram.misses < 0.98 * dram.misses) {
         scenario.traffic = traffic.warm;
-        prediction.warmMicroseconds = overhead + estimate(survey, scenario).cycles / gpu.clockMegahertz;
+        prediction.warmMicroseconds =
+            overhead + estimate(survey, scenario).cycles / gpu.clockMegahertz;
     }
 
     const double mostWarps = gpu.threadsPerSm / kWarpSize;
@@ -118,10 +122,13 @@ Prediction predict(const Subject& subject, L2& l2) {
     prediction.blocksPerSm = occupancy.blocks;
     prediction.occupancyLimit = occupancy.limit;
     prediction.occupancy = occupancy.blocks * subject.blockWarps() / mostWarps;
-    prediction.achievedOccupancy = std::min(cold.replay.residentWarps / mostWarps, prediction.occupancy);
-    prediction.waves = static_cast<double>(population.blocks()) / static_cast<double>(population.residentBlocks());
+    prediction.achievedOccupancy =
+        std::min(cold.replay.residentWarps / mostWarps, prediction.occupancy);
+    prediction.waves =
+        static_cast<double>(population.blocks()) / static_cast<double>(population.residentBlocks());
     for (const Counters& line : subject.counters) {
-        prediction.flops += static_cast<double>(line.flops) * population.work() / subject.trace.workRun();
+        prediction.flops +=
+            static_cast<double>(line.flops) * population.work() / subject.trace.workRun();
     }
     describeUnits(survey, cold, dram, prediction);
     describeLines(subject, cold.replay, prediction);

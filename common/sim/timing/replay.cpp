@@ -11,7 +11,8 @@
 namespace sim::timing {
 namespace {
 
-// ptxas moves an instruction up by at most about so many others. Loads go as far as registers allow.
+// ptxas moves an instruction up by at most about so many others. Loads go as far as registers
+// allow.
 constexpr unsigned kReach = 48;
 constexpr unsigned kReachOfALoad = History::kLength - 1;
 constexpr unsigned kRegistersNotForLoads = 12;
@@ -31,9 +32,9 @@ public:
           relief_(plan.relief.kind),
           memory_(subject, population, plan, result_.tally),
           blockWarps_(subject.blockWarps()),
-          wordsInFlight_(std::clamp(subject.resources.registers, kRegistersNotForLoads + 4,
-                                    History::kLength) -
-                         kRegistersNotForLoads),
+          wordsInFlight_(
+              std::clamp(subject.resources.registers, kRegistersNotForLoads + 4, History::kLength) -
+              kRegistersNotForLoads),
           seats_(std::min<std::size_t>(plan.resident, plan.blocks.size())),
           warps_(seats_.size() * blockWarps_) {
         result_.siteCycles.resize(subject.program.sites.size());
@@ -90,7 +91,8 @@ private:
         for (unsigned i = 0; i < blockWarps_; ++i) {
             WarpState& warp = warps_[seatNumber * blockWarps_ + i];
             // Blocks start at different schedulers, or every block's first warp would share one.
-            warp.scheduler = (warp.number + (blockWarps_ % kSchedulers == 0 ? seatNumber : 0)) % kSchedulers;
+            warp.scheduler =
+                (warp.number + (blockWarps_ % kSchedulers == 0 ? seatNumber : 0)) % kSchedulers;
             warp.start(seat.block.trace->warps[i], seat.startedAt);
             ready_.emplace(warp.time, warp.number);
         }
@@ -110,7 +112,8 @@ private:
             const double issuedAt = warp.time;
             const Line* lines = std::exchange(warp.line, warp.line + event.lines);
             const bool isFolded = isFoldedAway(warp, op, event);
-            const double readyAt = isFolded ? operandsAt : execute(warp, op, event, lines, operandsAt);
+            const double readyAt =
+                isFolded ? operandsAt : execute(warp, op, event, lines, operandsAt);
             const std::uint32_t* outputs = &code_.registers[op.firstRegister] + op.inputCount;
             for (unsigned i = 0; i < op.outputCount; ++i) {
                 warp.registers[outputs[i]] = {readyAt, op.site};
@@ -170,7 +173,8 @@ private:
         warp.time = std::max(warp.time, scheduler.issue.serve(now_, cost.issue));
         for (unsigned pipe = 0; pipe < kPipeCount; ++pipe) {
             if (cost.pipes[pipe] > 0) {
-                warp.time = std::max(warp.time, scheduler.pipes[pipe].serve(now_, cost.pipes[pipe]));
+                warp.time =
+                    std::max(warp.time, scheduler.pipes[pipe].serve(now_, cost.pipes[pipe]));
             }
         }
         warp.issues.add(warp.time);
@@ -180,8 +184,9 @@ private:
     // Returns when its result is ready.
     double execute(WarpState& warp, const Op& op, const Event& event, const Line* lines,
                    double operandsAt) {
-        const bool isCheapened = (relief_ == Relief::kDoubles && op.family == Op::kDouble) ||
-                                 (relief_ == Relief::kSlowFunctions && op.family == Op::kSlowFunction);
+        const bool isCheapened =
+            (relief_ == Relief::kDoubles && op.family == Op::kDouble) ||
+            (relief_ == Relief::kSlowFunctions && op.family == Op::kSlowFunction);
         const Cost& cost = isCheapened ? code_.floatCost : op.cost;
         if (cost.issue > 0) {
             issue(warp, cost);
@@ -263,14 +268,16 @@ private:
         }
         if (event.place == Event::kConstant) {
             return earliest + gpu_.sharedLatency +
-                   useLoadStoreUnit(warp, event.wavefronts > 1 ? event.wavefronts * gpu_.constantCycles : 0,
-                                    Prediction::kConstant);
+                   useLoadStoreUnit(
+                       warp, event.wavefronts > 1 ? event.wavefronts * gpu_.constantCycles : 0,
+                       Prediction::kConstant);
         }
         const bool isRelieved = plan_.relief.covers(Relief::kScatter, op) ||
                                 plan_.relief.covers(Relief::kBankConflicts, op) ||
                                 plan_.relief.covers(Relief::kSharedAtomics, op);
-        const double wavefronts =
-            op.leastCycles > 0 ? op.leastCycles : isRelieved ? event.fewestWavefronts : event.wavefronts;
+        const double wavefronts = op.leastCycles > 0 ? op.leastCycles
+                                  : isRelieved       ? event.fewestWavefronts
+                                                     : event.wavefronts;
         if (!isShared) {
             return accessLines(warp, op, event, lines, earliest, wavefronts);
         }
@@ -278,7 +285,8 @@ private:
         if (op.kind == Op::kAtomic && op.update >= Op::Update::kReal) {
             return swapUntilDone(warp, wavefronts, isRelieved);
         }
-        return earliest + gpu_.sharedLatency + useLoadStoreUnit(warp, wavefronts, Prediction::kShared);
+        return earliest + gpu_.sharedLatency +
+               useLoadStoreUnit(warp, wavefronts, Prediction::kShared);
     }
 
     // Shared memory cannot add floats, so the warp loops on a compare-and-swap until all its lanes
@@ -289,7 +297,8 @@ private:
         const double rounds = std::max(lanesOnOneBank, rivals * gpu_.sharedSwapRetries);
         const double start = warp.time;
         issue(warp, {kSlotsOfARound * static_cast<float>(rounds)});
-        const double wait = useLoadStoreUnit(warp, rounds * gpu_.sharedSwapCycles, Prediction::kShared);
+        const double wait =
+            useLoadStoreUnit(warp, rounds * gpu_.sharedSwapCycles, Prediction::kShared);
         return warp.regionStart = warp.time =
                    std::max(start + rounds * gpu_.sharedSwapLatency, warp.time + wait);
     }
@@ -300,7 +309,8 @@ private:
         const std::uint64_t seat = warp.number / blockWarps_;
         const std::uint64_t shift =
             population_.shift(op.slot, block.trace->index,
-                              event.place == Event::kLocal ? seat : block.index) / kLineWords;
+                              event.place == Event::kLocal ? seat : block.index) /
+            kLineWords;
         if (op.kind == Op::kLoad) {
             earliest = std::max(earliest, warp.loadedWords.ago(wordsInFlight_));
         }
@@ -308,8 +318,9 @@ private:
         double arrival = 0;
         const double fillsBefore = memory_.fills();
         for (const Line* line = lines; line != lines + event.lines; ++line) {
-            arrival = std::max(arrival, memory_.access(op, *line, population_.moved(op.slot, line->number, shift),
-                                                       {now_, warp.time, earliest}));
+            arrival = std::max(
+                arrival, memory_.access(op, *line, population_.moved(op.slot, line->number, shift),
+                                        {now_, warp.time, earliest}));
         }
         // What arrives from L2 is written to L1 through the same banks.
         const double fills = memory_.fills() - fillsBefore;
@@ -327,7 +338,8 @@ private:
         if (op.kind != Op::kLoad) {
             warp.time = std::max(warp.time, memory_.freeAt() - 2 * gpu_.dramLatency);
         }
-        return arrival + (op.isPoll && !std::exchange(warp.hasPolled, true) ? plan_.lookBackCycles : 0);
+        return arrival +
+               (op.isPoll && !std::exchange(warp.hasPolled, true) ? plan_.lookBackCycles : 0);
     }
 
     void spill(WarpState& warp, const Op& op) {
@@ -335,8 +347,8 @@ private:
         for (unsigned i = 0; i < unsigned{op.spillLoads} + op.spillStores; ++i) {
             issue(warp, {1});
             useLoadStoreUnit(warp, 1, Prediction::kL1);
-            memory_.spill(stack + warp.spills++ % std::max(code_.stackWords, 1U), i < op.spillStores,
-                          now_);
+            memory_.spill(stack + warp.spills++ % std::max(code_.stackWords, 1U),
+                          i < op.spillStores, now_);
         }
         warp.time = std::max(warp.time, memory_.freeAt() - 2 * gpu_.dramLatency);
     }
@@ -368,9 +380,10 @@ private:
             return;
         }
         const auto first = warps_.begin() + (&seat - seats_.data()) * blockWarps_;
-        const double end = std::max_element(first, first + blockWarps_, [](const auto& a, const auto& b) {
-                               return a.time < b.time;
-                           })->time;
+        const double end =
+            std::max_element(first, first + blockWarps_, [](const auto& a, const auto& b) {
+                return a.time < b.time;
+            })->time;
         const double turnaround = gpu_.blockTurnaround + blockWarps_ * gpu_.blockTurnaroundPerWarp;
         startBlock(seat, end + (relief_ == Relief::kBlockStarts ? 0 : turnaround));
     }

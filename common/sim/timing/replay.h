@@ -1,15 +1,17 @@
-// Runs the traces of some blocks on a model of one SM, to see how well their warps hide each other's
-// latency.
+// Runs the traces of some blocks on a model of one SM, to see how well their warps hide each
+// other's latency.
 //
-// Every unit is a queue: the four schedulers and their pipes, L1, the link to L2, and this SM's share
-// of L2 and of DRAM. A warp issues in order, and stalls when an operand is not ready or a queue is
-// full. The trace is in the order of the PTX, which ptxas would improve on, so an instruction's
-// result is timed as if it had been issued as early as ptxas could move it: once its operands were
-// ready, but not across a branch, a barrier or a store that may alias. For example, in
+// Every unit is a queue: the four schedulers and their pipes, L1, the link to L2, and this SM's
+// share of L2 and of DRAM. A warp issues in order, and stalls when an operand is not ready or a
+// queue is full. The trace is in the order of the PTX, which ptxas would improve on, so an
+// instruction's result is timed as if it had been issued as early as ptxas could move it: once its
+// operands were ready, but not across a branch, a barrier or a store that may alias. For example,
+// in
 //
 //     x = a[i];  sum += x;  y = a[i + 32];  sum += y;
 //
-// the warp stalls for x, and then finds y there too, since its load counts as issued with the first.
+// the warp stalls for x, and then finds y there too, since its load counts as issued with the
+// first.
 #pragma once
 
 #include <array>

@@ -42,7 +42,10 @@ double microsecondsAlone(const Task& task, const Gpu& gpu) {
 class Schedule::Player {
 public:
     explicit Player(Schedule& schedule)
-        : schedule_(schedule), gpu_(*schedule.gpu_), tasks_(schedule.tasks_), hostAt_(-schedule.headStart_) {
+        : schedule_(schedule),
+          gpu_(*schedule.gpu_),
+          tasks_(schedule.tasks_),
+          hostAt_(-schedule.headStart_) {
         for (Task& task : tasks_) {
             task.start = task.end = kNever;
         }
@@ -92,7 +95,8 @@ private:
         for (const Running& running : running_) {
             const Task& other = tasks_[running.task];
             if (crossesLink(task)) {
-                taken += other.kind == task.kind || (crossesLink(other) && gpu_.copyEngines < 2) ? 1 : 0;
+                taken +=
+                    other.kind == task.kind || (crossesLink(other) && gpu_.copyEngines < 2) ? 1 : 0;
             } else if (!crossesLink(other)) {
                 taken += other.share;
             }
@@ -177,7 +181,8 @@ std::vector<std::size_t> Schedule::lastAmong(const Tickets& tickets) const {
     std::vector<std::size_t> last;
     for (const auto& [stream, ticket] : tickets) {
         if (const auto known = byTicket_.find(stream); known != byTicket_.end()) {
-            if (const auto after = known->second.upper_bound(ticket); after != known->second.begin()) {
+            if (const auto after = known->second.upper_bound(ticket);
+                after != known->second.begin()) {
                 last.push_back(std::prev(after)->second);
             }
         }

@@ -42,8 +42,8 @@ Demand Traffic::total() const {
     return sum;
 }
 
-// One launch's way through the cache. It counts a cold start and a warm one together: the two differ
-// only in whether what earlier launches left is there.
+// One launch's way through the cache. It counts a cold start and a warm one together: the two
+// differ only in whether what earlier launches left is there.
 class L2::Pass {
 public:
     Pass(L2& l2, std::size_t slots, double lines)
@@ -75,7 +75,8 @@ public:
         };
         // A block on the far side from the line's home makes a copy, which takes room too.
         constexpr unsigned kPercent = 100;
-        if (oneOf(kPercent, scrambled(scrambled(block) ^ line)) < (l2_.gpu_.l2Copies - 1) * kPercent) {
+        if (oneOf(kPercent, scrambled(scrambled(block) ^ line)) <
+            (l2_.gpu_.l2Copies - 1) * kPercent) {
             l2_.cache_->find(set, ~line, evict);
         }
         State& state = l2_.cache_->find(set, line, evict);
@@ -116,7 +117,8 @@ public:
             const std::uint64_t words = std::uint64_t{each->words} << shift % kLineWords;
             touch(line, static_cast<std::uint32_t>(words), slot, each->kind, to);
             if (words >> kLineWords != 0) {
-                touch(line + 1, static_cast<std::uint32_t>(words >> kLineWords), slot, each->kind, to);
+                touch(line + 1, static_cast<std::uint32_t>(words >> kLineWords), slot, each->kind,
+                      to);
             }
             ++counts.cold.bySlot[slot].freshLines;
             ++counts.warm.bySlot[slot].freshLines;
@@ -139,12 +141,15 @@ private:
         }
     }
 
-    // A sector that is written only in part must be read, for the rest of its bytes. That is counted
-    // at once, and taken back whenever the line changes, as other stores may complete the sector.
+    // A sector that is written only in part must be read, for the rest of its bytes. That is
+    // counted at once, and taken back whenever the line changes, as other stores may complete the
+    // sector.
     void fill(const State& state, double sign) {
-        const unsigned partial = sectorsAmong(state.dirtyWords) & ~fullSectorsAmong(state.dirtyWords);
+        const unsigned partial =
+            sectorsAmong(state.dirtyWords) & ~fullSectorsAmong(state.dirtyWords);
         const auto add = [&](unsigned missing, Traffic& traffic) {
-            traffic.bySlot[state.writer].add({0, 0, bytesIn(missing), 0, readCost(withPartners(missing))}, sign * weight_);
+            traffic.bySlot[state.writer].add(
+                {0, 0, bytesIn(missing), 0, readCost(withPartners(missing))}, sign * weight_);
         };
         if (partial != 0) {
             add(partial & ~state.ownSectors, counts.cold);
@@ -192,7 +197,8 @@ void limitToOnePass(const Population& population, const Gpu& gpu, Traffic& traff
     for (const auto& [first, buffer] : buffers) {
         all += buffer.first;
     }
-    for (std::uint32_t slot = 0; all < gpu.l2Bytes / gpu.l2Copies && slot < traffic.bySlot.size(); ++slot) {
+    for (std::uint32_t slot = 0; all < gpu.l2Bytes / gpu.l2Copies && slot < traffic.bySlot.size();
+         ++slot) {
         const auto [size, read] = buffers[population.motion(slot).buffer.firstLine];
         Demand& demand = traffic.bySlot[slot];
         const double freshLines = demand.freshLines;
@@ -208,7 +214,8 @@ void streamGuessedStores(const Population& population, const Footprints& footpri
     std::unordered_map<std::uint32_t, Demand> recorded;
     for (const BlockTrace* block : population.typical()) {
         for (const Touch& touch : footprints.at(block)) {
-            if (touch.kind == Op::kStore && population.motion(touch.slot).kind == Motion::kScattered) {
+            if (touch.kind == Op::kStore &&
+                population.motion(touch.slot).kind == Motion::kScattered) {
                 const auto bytes = static_cast<double>(countLanes(touch.words) * kWordBytes);
                 recorded[touch.slot].add({1, 0, 0, bytes, bytes}, 1);
             }
@@ -273,7 +280,8 @@ L2::Outcome L2::run(const Subject& subject, const Population& population) {
 
     Outcome outcome = pass.counts;
     if (population.work() > work + meanWork && work > workAtHalfway) {
-        const Outcome earlier = halfway ? *halfway : Pass(*this, outcome.cold.bySlot.size(), 0).counts;
+        const Outcome earlier =
+            halfway ? *halfway : Pass(*this, outcome.cold.bySlot.size(), 0).counts;
         const double times = (population.work() - work) / (work - workAtHalfway);
         extrapolate(outcome.cold, earlier.cold, times);
         extrapolate(outcome.warm, earlier.warm, times);

@@ -1,8 +1,8 @@
 // How much of a launch's traffic gets past L2 to DRAM.
 //
-// That depends on which blocks are resident together, so the whole GPU's accesses go through a model
-// of L2, a wave at a time, with the blocks of a wave taking turns. In a tiled multiply, for example,
-// one block fetches a tile of A and the others of its row find it there.
+// That depends on which blocks are resident together, so the whole GPU's accesses go through a
+// model of L2, a wave at a time, with the blocks of a wave taking turns. In a tiled multiply, for
+// example, one block fetches a tile of A and the others of its row find it there.
 //
 // Three things keep that quick. What a block has itself touched lately is known to hit, and is left
 // out. A large launch is followed in only one set in 16. And after a few million lines, the rest is

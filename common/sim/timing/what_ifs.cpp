@@ -18,7 +18,8 @@ public:
     Trials(const Survey& survey, const Traffic& traffic, double microseconds)
         : survey_(survey),
           subject_(survey.subject),
-          usual_{traffic, kMostEventsOfAWhatIf / (subject_.isFamiliar ? 4 : 1), survey.occupancy.blocks},
+          usual_{traffic, kMostEventsOfAWhatIf / (subject_.isFamiliar ? 4 : 1),
+                 survey.occupancy.blocks},
           microseconds_(microseconds) {}
 
     void tryScatter(bool isStore) {
@@ -44,7 +45,8 @@ public:
         };
         for (const std::uint32_t site :
              sitesWithMost([&](const Counters& line) { return trafficOf(line).conflicts; })) {
-            add({"bank_conflicts", lineOf(site), 0, trafficOf(subject_.counters[site]).worstWays, isStore},
+            add({"bank_conflicts", lineOf(site), 0, trafficOf(subject_.counters[site]).worstWays,
+                 isStore},
                 without({Relief::kBankConflicts, site, isStore}));
         }
     }
@@ -58,7 +60,8 @@ public:
         for (const std::uint32_t site :
              sitesWithMost([](const Counters& line) { return line.sharedAtomicReplays; })) {
             const Counters& line = subject_.counters[site];
-            const std::uint64_t lanes = line.sharedAtomics / (line.sharedAtomics - line.sharedAtomicReplays);
+            const std::uint64_t lanes =
+                line.sharedAtomics / (line.sharedAtomics - line.sharedAtomicReplays);
             add({"shared_atomics", lineOf(site), 0, std::max<std::uint64_t>(lanes, 2)},
                 without({Relief::kSharedAtomics, site}));
         }
@@ -74,13 +77,15 @@ public:
         tryOps("local_memory", Relief::kLocalMemory, subject_.resources.stackBytes,
                [](const Op&, const Event& event) { return event.place == Event::kLocal; });
         if (subject_.resources.spillStoreBytes > 0) {
-            add({"spills", lineOf(0), 0, subject_.resources.spillStoreBytes}, without({Relief::kSpills}));
+            add({"spills", lineOf(0), 0, subject_.resources.spillStoreBytes},
+                without({Relief::kSpills}));
         }
         Counters all;
         for (const Counters& line : subject_.counters) {
             all += line;
         }
-        const auto splits = sitesWithMost([](const Counters& line) { return line.divergentBranches; });
+        const auto splits =
+            sitesWithMost([](const Counters& line) { return line.divergentBranches; });
         if (!splits.empty()) {
             add({"divergence", lineOf(splits[0]), 0, kWarpSize - all.idleLanes / all.instructions},
                 without({Relief::kDivergence}));
@@ -129,7 +134,8 @@ private:
 
     void add(Prediction::WhatIf whatIf, const Scenario& scenario) {
         const Gpu& gpu = subject_.gpu;
-        whatIf.microseconds = microseconds_ * (1 - estimate(survey_, scenario).cycles / baseline().cycles);
+        whatIf.microseconds =
+            microseconds_ * (1 - estimate(survey_, scenario).cycles / baseline().cycles);
         if (whatIf.microseconds >=
             kLeastSaving * (microseconds_ + gpu.eventMicroseconds + gpu.launchMicroseconds)) {
             found.push_back(std::move(whatIf));
@@ -178,7 +184,8 @@ private:
         for (std::uint32_t slot = 0; slot < demands.size(); ++slot) {
             const Use use = uses[bufferOf(slot)];
             if (scenario.relief.covers(Relief::kScatter, opOf(slot)) && use.moved > 0) {
-                scenario.relief.sectorShare = std::min(scenario.relief.sectorShare, use.useful / use.moved);
+                scenario.relief.sectorShare =
+                    std::min(scenario.relief.sectorShare, use.useful / use.moved);
                 demands[slot].cost *= use.useful / std::max(use.dramSectors, use.useful);
             }
         }
@@ -198,8 +205,9 @@ private:
         std::stable_sort(sites.begin(), sites.end(), [&](std::uint32_t a, std::uint32_t b) {
             return amount(counters[a]) > amount(counters[b]);
         });
-        while (sites.size() > kMostLinesOfAKind ||
-               (!sites.empty() && 20 * amount(counters[sites.back()]) < amount(counters[sites[0]]))) {
+        while (
+            sites.size() > kMostLinesOfAKind ||
+            (!sites.empty() && 20 * amount(counters[sites.back()]) < amount(counters[sites[0]]))) {
             sites.pop_back();
         }
         return sites;

@@ -1,5 +1,5 @@
-// What a launch would gain without each of its avoidable costs. The counters suggest the candidates,
-// and the model runs again for each with that cost left out.
+// What a launch would gain without each of its avoidable costs. The counters suggest the
+// candidates, and the model runs again for each with that cost left out.
 #pragma once
 
 #include <vector>

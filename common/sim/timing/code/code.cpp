@@ -23,8 +23,8 @@ std::vector<std::uint32_t> numberStretches(const Function& function) {
     return numbers;
 }
 
-// A load passes the stores of its basic block, in this trip of a loop or the one before, if they all
-// have its own base register, as then their offsets tell them apart.
+// A load passes the stores of its basic block, in this trip of a loop or the one before, if they
+// all have its own base register, as then their offsets tell them apart.
 void findLoadsThatPassStores(Lowering& lowering) {
     const auto placeOf = [&lowering](std::size_t pc) {
         return std::pair(lowering.stretches[pc], lowering.function.code[pc].space);
@@ -38,7 +38,8 @@ void findLoadsThatPassStores(Lowering& lowering) {
     for (std::size_t pc = 0; pc < lowering.ops.size(); ++pc) {
         Op& op = lowering.ops[pc];
         if (op.kind == Op::kLoad && !op.passesStores) {
-            op.passesStores = bases[placeOf(pc)] == std::set{addressOf(lowering.function.code[pc]).name};
+            op.passesStores =
+                bases[placeOf(pc)] == std::set{addressOf(lowering.function.code[pc]).name};
         }
     }
 }

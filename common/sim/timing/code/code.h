@@ -78,14 +78,14 @@ struct Op {
     Update update = Update::kInteger;
     bool isAggregated = false;  // an atomic that one lane makes for the whole warp
     bool bypassesL1 = false;
-    bool isOrdered = false;       // a volatile or atomic access, which stays where it is
-    bool passesStores = false;    // a load that no earlier store can alias
-    bool isPoll = false;          // a load in a loop that waits for another thread
-    bool isSignal = false;        // a store that another block may be waiting for
-    bool isMatch = false;         // its cost grows with the different values of the lanes
-    bool isPredicated = false;    // it lies under a kPredication
-    std::uint8_t unrolling = 1;   // of a loop's branch: the trips that ptxas makes into one
-    std::uint8_t groupsLeft = 0;  // of kWaitForCopies
+    bool isOrdered = false;        // a volatile or atomic access, which stays where it is
+    bool passesStores = false;     // a load that no earlier store can alias
+    bool isPoll = false;           // a load in a loop that waits for another thread
+    bool isSignal = false;         // a store that another block may be waiting for
+    bool isMatch = false;          // its cost grows with the different values of the lanes
+    bool isPredicated = false;     // it lies under a kPredication
+    std::uint8_t unrolling = 1;    // of a loop's branch: the trips that ptxas makes into one
+    std::uint8_t groupsLeft = 0;   // of kWaitForCopies
     std::uint8_t leastCycles = 0;  // in the load/store unit
     std::array<Arm, 2> arms{};     // of kPredication: the one that follows it, and the other
     // Spill instructions that are taken to run with it.

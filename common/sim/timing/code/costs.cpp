@@ -105,7 +105,10 @@ Cost conversion(const Instruction& instruction, const Gpu& gpu) {
     }
     if (to.bits <= 32 && from.bits <= 32 && to.isReal() && from.isReal() &&
         (to.bits != from.bits || instruction.modifiers.saturates)) {
-        return costOf(only(from.bits == 16 ? &Mix::multiply : to.bits == 32 ? &Mix::fp32 : &Mix::integer), gpu);
+        return costOf(only(from.bits == 16 ? &Mix::multiply
+                           : to.bits == 32 ? &Mix::fp32
+                                           : &Mix::integer),
+                      gpu);
     }
     const bool isOfDouble = to.bits == 64 || from.bits == 64;
     const bool isQuick = !isOfDouble && from.isInteger() && from.bits == 32 &&
@@ -121,8 +124,9 @@ Cost conversion(const Instruction& instruction, const Gpu& gpu) {
     return cost;
 }
 
-// A copy is free where the allocator can give both values one register, and a constant is an operand.
-// A variable that is assigned in several places, or a parameter, needs a move about half the time.
+// A copy is free where the allocator can give both values one register, and a constant is an
+// operand. A variable that is assigned in several places, or a parameter, needs a move about half
+// the time.
 Cost move(const Instruction& instruction, const Values& values, const Gpu& gpu) {
     const ptx::Operand& source = operandOf(instruction, 1);
     const std::string& name = source.name;
@@ -183,8 +187,8 @@ void describeAtomic(const Instruction& instruction, const Values& values, const 
     }
     // ptxas has the warp combine its values first, if it can prove that they have one address.
     const bool combines = values.of(amount).isUniform ? adds : type.bits == 32;
-    op.isAggregated = type.isInteger() && !swaps && combines &&
-                      values.of(addressOf(instruction)).isUniform;
+    op.isAggregated =
+        type.isInteger() && !swaps && combines && values.of(addressOf(instruction)).isUniform;
     if (op.isAggregated) {
         op.cost = costOf({0, 2, 0, 0, instruction.isResultUsed ? 3.F : 2.F, 0, 2}, gpu);
     }
@@ -222,7 +226,8 @@ void describeTile(const Instruction& instruction, const Gpu& gpu, Op& op) {
         const double rate = tile.a.type.bits == 64 ? 16 * gpu.fp64Lanes
                             : isAsync              ? gpu.warpgroupFlops
                                                    : gpu.tensorFlops;
-        op.cost.issue = isAsync ? 1 : static_cast<float>(std::max(1., flops / kFlopsOfOneInstruction));
+        op.cost.issue =
+            isAsync ? 1 : static_cast<float>(std::max(1., flops / kFlopsOfOneInstruction));
         op.cost.pipes[kTensorPipe] = static_cast<float>(flops * kSchedulers / rate);
         op.cost.latency = static_cast<float>(isAsync ? 0 : gpu.tensorLatency);
     } else if (tile.isBulk()) {
@@ -269,7 +274,8 @@ Cost costOf(const Mix& mix, const Gpu& gpu) {
     cost.pipes[kFp32Pipe] = cycles(mix.fp32 + (sharesFloatUnits ? 0 : inMultiplier), gpu.fp32Lanes);
     cost.pipes[kFp64Pipe] = cycles(mix.fp64, gpu.fp64Lanes);
     cost.pipes[kIntegerPipe] = cycles(mix.integer + mix.add / 2, gpu.integerLanes);
-    cost.pipes[kMultiplyPipe] = cycles(inMultiplier, gpu.multiplyLanes) + cycles(mix.wide, gpu.wideMultiplyLanes);
+    cost.pipes[kMultiplyPipe] =
+        cycles(inMultiplier, gpu.multiplyLanes) + cycles(mix.wide, gpu.wideMultiplyLanes);
     cost.pipes[kSpecialPipe] = cycles(mix.special, gpu.specialLanes);
     return cost;
 }

@@ -115,7 +115,8 @@ private:
         const bool isRepeated = !divisors_.insert(divisor.name).second;
         if (isRepeated || (division.loopRank != 0 && producer->loopRank != division.loopRank)) {
             const float sign = division.modifiers.type.isSigned() ? 1 : 0;
-            lowering_.ops[pc].cost = costOf({0, 3 + 3 * sign, 3 + sign, 1, 0, 0, 0, 0, 1}, lowering_.gpu);
+            lowering_.ops[pc].cost =
+                costOf({0, 3 + 3 * sign, 3 + sign, 1, 0, 0, 0, 0, 1}, lowering_.gpu);
         }
     }
 

@@ -26,7 +26,7 @@ struct Value {
     std::uint32_t definedAt = 0;  // the last of those
     std::uint32_t uses = 0;
     std::uint32_t usesAsAddress = 0;
-    bool isUniform = true;    // all the lanes of a warp hold the same
+    bool isUniform = true;   // all the lanes of a warp hold the same
     unsigned lowZeros = 64;  // so many of its lowest bits are always 0
 };
 

@@ -186,16 +186,23 @@ double numberIn(const Setting& setting, const Figure& figure) {
     const auto isAmong = [field](std::initializer_list<double Gpu::*> fields) {
         return std::find(fields.begin(), fields.end(), field) != fields.end();
     };
-    const bool isCount = isAmong({&Gpu::sms, &Gpu::blocksPerSm, &Gpu::threadsPerSm, &Gpu::l2Copies});
+    const bool isCount =
+        isAmong({&Gpu::sms, &Gpu::blocksPerSm, &Gpu::threadsPerSm, &Gpu::l2Copies});
     const bool isShare = field == &Gpu::dramEfficiency;
-    const bool mayBeZero = isAmong({&Gpu::reservedSharedBytes, &Gpu::dramLatencySpread,
-                                    &Gpu::dramQueueing, &Gpu::l2FillLine, &Gpu::blockTurnaroundPerWarp});
-    const std::int64_t most = isShare ? 1 : isCount ? 8192 : field == &Gpu::l2Bytes ? 1 << 30 : 1 << 22;
+    const bool mayBeZero =
+        isAmong({&Gpu::reservedSharedBytes, &Gpu::dramLatencySpread, &Gpu::dramQueueing,
+                 &Gpu::l2FillLine, &Gpu::blockTurnaroundPerWarp});
+    const std::int64_t most = isShare                  ? 1
+                              : isCount                ? 8192
+                              : field == &Gpu::l2Bytes ? 1 << 30
+                                                       : 1 << 22;
     std::istringstream digits(setting.value);
     digits.imbue(std::locale::classic());
     double value = 0;
     if (!(digits >> value) || !digits.eof() || value > static_cast<double>(most) ||
-        value < (isCount ? 1 : mayBeZero ? 0 : 0.001)) {
+        value < (isCount     ? 1
+                 : mayBeZero ? 0
+                             : 0.001)) {
         throw std::runtime_error(concat(setting.place, " gives \"", setting.value, "\" for ",
                                         figure.key, ". Give a positive number of at most ", most,
                                         ", with no unit."));

@@ -30,7 +30,8 @@ public:
     ~Recorder() override {
         try {
             endBlock();
-        } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): other blocks stand for it
+        } catch (
+            const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): other blocks stand for it
         }
     }
 
@@ -196,8 +197,9 @@ private:
 
         Wavefronts wavefronts = wavefrontsOf(size, lanes, addresses, false);
         const bool areNear = added == 0 || lines.back().number - lines[before].number < 2 * added;
-        const auto lookups = std::lround(static_cast<double>(added) /
-                                         (areNear ? gpu_.l1LinesPerCycle : gpu_.l1ScatteredLinesPerCycle));
+        const auto lookups =
+            std::lround(static_cast<double>(added) /
+                        (areNear ? gpu_.l1LinesPerCycle : gpu_.l1ScatteredLinesPerCycle));
         wavefronts.count = std::max(wavefronts.count, static_cast<unsigned>(lookups));
         warp.note(place, wavefronts);
     }

@@ -18,7 +18,8 @@ void forEachDifferent(LaneMask lanes, const Row& values, const Visit& visit) {
         std::sort(sorted.begin(), end);
     }
     for (auto* first = sorted.begin(); first != end;) {
-        auto* next = std::find_if(first, end, [first](std::uint64_t each) { return each != *first; });
+        auto* next =
+            std::find_if(first, end, [first](std::uint64_t each) { return each != *first; });
         visit(*first, static_cast<unsigned>(next - first));
         first = next;
     }
@@ -67,7 +68,8 @@ std::uint32_t wordsAt(std::uint64_t address, std::uint32_t size) {
 
 }  // namespace
 
-Wavefronts wavefrontsOf(std::uint32_t size, LaneMask lanes, const Row& addresses, bool servesPairs) {
+Wavefronts wavefrontsOf(std::uint32_t size, LaneMask lanes, const Row& addresses,
+                        bool servesPairs) {
     const std::uint64_t differences = differencesAmong(lanes, addresses);
     unsigned together = std::min<unsigned>(kWarpSize, kLineBytes / size);
     if (together < kWarpSize && servesPairs &&

@@ -42,11 +42,12 @@ std::uint64_t BlockTrace::bytes() const {
 std::vector<std::uint64_t> probeBlocks(const Extent& grid) {
     const std::uint64_t row = grid.x;
     const std::uint64_t layer = row * grid.y;
-    // The very middle would often be the end of a row, in a grid of tiles that is laid out in a line.
+    // The very middle would often be the end of a row, in a grid of tiles that is laid out in a
+    // line.
     const auto middle = [](std::uint64_t side) { return (side - 1) * 3 / 7; };
     std::vector blocks{middle(grid.x) + middle(grid.y) * row + middle(grid.z) * layer};
-    for (const auto& [side, step] : {std::pair(grid.x, std::uint64_t{1}), std::pair(grid.y, row),
-                                     std::pair(grid.z, layer)}) {
+    for (const auto& [side, step] :
+         {std::pair(grid.x, std::uint64_t{1}), std::pair(grid.y, row), std::pair(grid.z, layer)}) {
         if (side > 1) {
             blocks.push_back(blocks[0] + step);
         }
@@ -61,8 +62,8 @@ void LaunchTrace::add(std::shared_ptr<BlockTrace> block) {
         heaviest_ = block;
     }
     const auto probe = std::find(probes_.begin(), probes_.end(), block->index);
-    const std::uint64_t rank = probe != probes_.end() ? probe - probes_.begin()
-                                                      : scrambled(block->index + 1) | 1U << 8;
+    const std::uint64_t rank =
+        probe != probes_.end() ? probe - probes_.begin() : scrambled(block->index + 1) | 1U << 8;
     if (rank >= firstRankDropped_) {
         return;
     }
