@@ -1,7 +1,8 @@
 # make bench. With a GPU, $(BENCH_DIR)/lab<N> loads the submissions, each built as a shared library,
-# and times them. With none, the grader gives each one's counters on the simulator. Either way the
-# result is $(BENCH_DIR)/lab<N>.json, from which the tables and plots are made. On a GPU, a second
-# run sweeps the top rung and the student's file over seeded sizes, into lab<N>_sweep.json.
+# and times them. With none, or with GPU=, the grader gives each one's counters and predicted times.
+# Either way the result is $(BENCH_DIR)/lab<N>.json, from which the tables and plots are made. On a
+# GPU, a second run sweeps the top rung and the student's file over seeded sizes, into
+# lab<N>_sweep.json.
 #
 #   $(call bench_library,file)   a submission in the checkout, as a shared library
 
@@ -37,11 +38,17 @@ endif
 ifneq ($(filter-out auto gpu sim,$(LAB_DEVICE)),)
 $(error LAB_DEVICE=$(LAB_DEVICE) names no device. Try auto, gpu or sim)
 endif
-BENCH_HAS_GPU := $(if $(filter sim,$(LAB_DEVICE)),,$(shell nvidia-smi -L 2>/dev/null | grep -m1 '^GPU'))
+BENCH_HAS_GPU := $(if $(filter sim,$(LAB_DEVICE))$(NAMED_GPU),,$(shell nvidia-smi -L 2>/dev/null | grep -m1 '^GPU'))
 ifeq ($(BENCH_HAS_GPU),)
-ifneq ($(filter gpu,$(LAB_DEVICE))$(BENCH_SIZES)$(call option,UNDER),)
-$(error Timings need an NVIDIA GPU, and none is in use here. Leave out LAB_DEVICE=gpu, SIZES= and \
-    UNDER= to see the simulator's counters, or see the lab's handout for measured results)
+ifneq ($(filter gpu,$(LAB_DEVICE))$(call option,UNDER),)
+$(error Timings need an NVIDIA GPU, and none is in use here. Leave out LAB_DEVICE=gpu and UNDER= \
+    to see predicted times, or see the lab's handout for measured results)
+endif
+BENCH_PREDICTS := $(if $(GPU_OR_DEFAULT),yes)
+ifeq ($(BENCH_PREDICTS),)
+ifneq ($(BENCH_SIZES),)
+$(error GPU=none leaves only the counters, which are of one case. Leave out SIZES=)
+endif
 endif
 endif
 endif
@@ -105,15 +112,16 @@ endef
 else
 bench_tools = $(call grade_tools,$1)
 bench_measure = $(PYTHON) common/course/bench_counters.py --grader $(GRADER) --json $(BENCH_DIR)/$1.json \
-    $(1:lab%=%) $(call lab_setting,$1,rubric.json) \
+    --gpu $(call quote,$(GPU_OR_DEFAULT)) --sizes $(call quote,$(BENCH_SIZES)) $(1:lab%=%) $(call lab_setting,$1,rubric.json) \
     $(foreach file,$(call bench_solutions,$1),$(call bench_name,$1,$(file)) $(file)) yours $(call bench_yours,$1)
 endif
 
 define run_bench
-@mkdir -p $(BENCH_DIR) && rm -f $(BENCH_DIR)/$1.json $(BENCH_DIR)/$1_sweep.*
+@mkdir -p $(BENCH_DIR) && rm -f $(BENCH_DIR)/$1.json $(BENCH_DIR)/$1.png $(BENCH_DIR)/$1_sweep.*
 $(Q)$(call bench_measure,$1)
 $(if $(JSON),$(call step,write,$(JSON))cp -T -- $(BENCH_DIR)/$1.json $(call quote,$(JSON)))
 $(Q)$(PYTHON) common/course/bench_tables.py --recorded data/bench $(BENCH_DIR)/$1.json
+$(if $(BENCH_PREDICTS),$(Q)$(PYTHON) common/course/bench_predictions.py --recorded data/bench $(BENCH_DIR)/$1.json)
 $(if $(BENCH_SWEEPS),$(call run_sweep,$1))
 
 endef
@@ -125,9 +133,15 @@ $(call with_sweep,$1,$(PLOT_PYTHON) common/course/plot_bench_sweep.py) $(BENCH_D
 
 endef
 
+define draw_predictions
+$(call step,plot,$(BENCH_DIR)/$1.png)$(PLOT_PYTHON) common/course/plot_bench_predictions.py \
+    --recorded data/bench $(BENCH_DIR)/$1.json $(BENCH_DIR)/$1.png
+
+endef
+
 # One recipe for all labs: timings must not overlap with each other, or with a compiler. matplotlib
 # is sought only afterwards, so that a node without a network still gives the tables and the JSON.
-.PHONY: bench bench-tables
+.PHONY: bench bench-tables bench-predicted-plots
 bench-tables: $(foreach lab,$(BENCH_CHOSEN),$(call bench_tools,$(lab)))
 	$(foreach lab,$(BENCH_CHOSEN),$(call run_bench,$(lab)))
 
@@ -135,5 +149,10 @@ ifeq ($(GOAL),bench)
 need-matplotlib: bench-tables
 endif
 
-bench: $(if $(BENCH_HAS_GPU),need-matplotlib,bench-tables) ## place your file on the ladder; takes LAB=3, SRC=, SIZES=, SEED= and JSON=file
+bench: $(if $(BENCH_HAS_GPU),need-matplotlib,bench-tables) ## place your file on the ladder; takes LAB=3, SRC=, SIZES=, GPU=, SEED= and JSON=file
 	$(if $(BENCH_HAS_GPU),$(foreach lab,$(BENCH_CHOSEN),$(call draw_bench,$(lab))))
+	$(if $(BENCH_PREDICTS),$(Q)+$(MAKE) bench-predicted-plots || echo 'The picture could not be drawn.')
+
+# A second make, so that with no GPU and no network the command still succeeds.
+bench-predicted-plots: need-matplotlib
+	$(foreach lab,$(BENCH_CHOSEN),$(call draw_predictions,$(lab)))

@@ -23,14 +23,14 @@ endif
 
 GRADER_STAGES := $(call bundles,$(addprefix common/grader,/run /judge /score /report) common/grader)
 FORMAT1_LABS := $(foreach lab,$(LABS),$(if $(call lab_has,$(lab),cases.cpp),$(lab)))
-GRADER_OBJECTS := $(GRADER_STAGES) $(call bundles,common/grader/describe) $(call objects, \
+GRADER_OBJECTS := $(GRADER_STAGES) $(call bundles,common/grader/describe) $(call objects,common/bench/sizes.cpp \
     $(foreach lab,$(LABS),$(call lab_has,$(lab),spec.cpp cases.cpp) $($(lab)_GRADER_SOURCES)) \
     $(if $(strip $(FORMAT1_LABS)),common/grader/format1/lab.cpp))
 $(GRADER_STAGES): CXXFLAGS += -O1
 $(GRADER_STAGES): CPPFLAGS += $(JSON_CPPFLAGS) $(FMT_CPPFLAGS)
 $(GRADER_STAGES): | need-json need-fmt
 
-$(GRADER): $(GRADER_OBJECTS) $(GOLD_OBJECTS) $(COURSE_LIB)
+$(GRADER): $(GRADER_OBJECTS) $(call sim_bundles,report) $(GOLD_OBJECTS) $(COURSE_LIB)
 	@mkdir -p $(@D)
 	$(call step,link,$@)$(CXX) $^ -pthread -o $@
 
@@ -86,6 +86,9 @@ graded_lab = $(1:lab%=%) $(call quote,$(call lab_rubric,$1)) $(call quote,$(call
 GRADE_FILE_OPTIONS := $(if $(LAB), LAB=$(LAB))$(if $(SOLUTION), SOLUTION=$(SOLUTION))$(if $(SRC), SRC=$(call quote,$(SRC)))
 GRADE_AGAIN := make grade$(GRADE_FILE_OPTIONS)
 
+# One lab in CUDA gets a predicted time unasked.
+GRADE_GPU = $(if $(and $(LAB),$(filter cuda,$(call lab_api,lab$(LAB)))),$(GPU_OR_DEFAULT),$(NAMED_GPU))
+
 # Among all the labs, one whose packages cannot be fetched is left ungraded, and stops no other.
 GRADE_OPTIONAL := $(if $(LAB),,$(foreach lab,$(LABS),$(if $(filter need-%,$($(call lab_api,$(lab))_NEEDS)),$(lab))))
 
@@ -95,9 +98,9 @@ grade-tools: $(call grade_tools,$(GRADE_CHOSEN))
 grade-optional: $(call grade_tools,$(GRADE_OPTIONAL))
 	@:
 
-grade: $(call grade_tools,$(filter-out $(GRADE_OPTIONAL),$(GRADE_CHOSEN))) ## grade every lab, or LAB=3; takes SRC=, JSON=file and JUNIT=file
+grade: $(call grade_tools,$(filter-out $(GRADE_OPTIONAL),$(GRADE_CHOSEN))) ## grade every lab, or LAB=3; takes SRC=, GPU=, JSON=file and JUNIT=file
 	$(if $(strip $(GRADE_OPTIONAL)),-$(Q)+$(MAKE) grade-optional)
 	$(Q)$(GRADER) --json $(call quote,$(JSON)) --junit $(call quote,$(JUNIT)) \
-	    --seed $(call quote,$(call option,SEED)) --seeds $(GRADE_DIR) \
+	    --seed $(call quote,$(call option,SEED)) --seeds $(GRADE_DIR) --gpu $(call quote,$(GRADE_GPU)) \
 	    --case $(call quote,$(call option,CASE)) --under $(call quote,$(call option,UNDER)) \
 	    --again $(call quote,$(GRADE_AGAIN)) $(foreach lab,$(GRADE_CHOSEN),$(call graded_lab,$(lab)))

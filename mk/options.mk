@@ -72,6 +72,19 @@ override LAB := $(call option,LAB)
 override JSON := $(call home_path,$(call option,JSON))
 unexport LAB JSON
 
+# The GPU whose times are predicted: a name in data/gpus/, or the path of such a file. Commands that
+# predict unasked take GPU_OR_DEFAULT, which GPU=none empties.
+override GPU := $(call home_path,$(call option,GPU))
+unexport GPU
+GPU_NAMES := $(basename $(notdir $(wildcard data/gpus/*.ini)))
+ifneq ($(filter-out $(GPU_NAMES) none,$(GPU))$(word 2,$(GPU)),)
+ifeq ($(shell test -f $(call quote,$(GPU)) && echo found),)
+$(error GPU=$(GPU) names no GPU. Try one of: $(GPU_NAMES), or none)
+endif
+endif
+NAMED_GPU := $(if $(filter-out none,$(GPU)),$(GPU))
+GPU_OR_DEFAULT := $(if $(GPU),$(NAMED_GPU),h100)
+
 # Only make handout takes several, as in LAB=0,1,2.
 comma := ,
 NAMED_LABS := $(if $(filter handout,$(GOAL)),$(addprefix lab,$(subst $(comma), ,$(LAB))),$(if $(LAB),lab$(LAB)))

@@ -104,10 +104,12 @@ endef
 # SAMPLE=2 and so on are other seeds, and SAMPLE=0 is a whole run.
 SIM_SAMPLE = $(if $(filter-out 0,$(call option,SAMPLE)),$(call quote,--sample=$(call option,SAMPLE)))
 
+sim_gpu = $(if $1,--gpu $(call quote,$1))
+
 .PHONY: sim simulator
 simulator: $(SIM_RUN)
 	@:
 
 sim: PTX_ONLY := yes
-sim: ## run SRC=file.cu on the simulator; takes ARGS=, JSON=file and SAMPLE=1
-	$(call with_program,$(SIM_RUN) $(SIM_SAMPLE) $(if $(JSON),--json $(call quote,$(JSON))) $$program $(call option,ARGS))
+sim: ## run SRC=file.cu on the simulator; takes ARGS=, JSON=file, SAMPLE=1 and GPU=h100
+	$(call with_program,$(SIM_RUN) $(SIM_SAMPLE) $(call sim_gpu,$(NAMED_GPU)) $(if $(JSON),--json $(call quote,$(JSON))) $$program $(call option,ARGS))

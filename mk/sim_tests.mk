@@ -50,6 +50,10 @@ $(SHOW_DIR)/kernels: $(call objects,tests/show/kernels.cu)
 	$(call link)
 TEST_PREREQUISITES += $(SHOW_DIR)/kernels need-matplotlib
 
+$(SIM_DIR)/profile/kernels: $(call objects,tests/profile/kernels.cu)
+	$(call link)
+TEST_PREREQUISITES += $(SIM_DIR)/profile/kernels
+
 HARDWARE_DIR := $(BUILD)/hardware
 HARDWARE_PROGRAMS := $(addprefix $(HARDWARE_DIR)/,probe patterns tensor)
 

@@ -43,7 +43,7 @@ ATOMIC_COLUMNS = {
 def print_table(rows: list[list[str]]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows)]
     for name, *cells in rows:
-        print(name.ljust(widths[0]), *map(str.rjust, cells, widths[1:]), sep="  ")
+        print("  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]).rstrip())
 
 
 def print_markdown(rows: list[list[str]]) -> None:
@@ -108,15 +108,19 @@ def place_yours(report: Report, ladder: Report) -> str:
     def speed(result: Result) -> float:
         return geometric_mean(t["share_of_peer"] for t in result["timings"] if t["size"] in common)
 
-    reached = [i for i, rung in enumerate(steps) if speed(yours[0]) >= LEVEL * speed(rung)]
+    return place_among(speed(yours[0]), [(rung["name"], speed(rung)) for rung in steps])
+
+
+def place_among(yours: float, steps: list[tuple[str, float]]) -> str:
+    """Of a file's speed, and each rung's name and speed."""
+    reached = [i for i, (_, speed) in enumerate(steps) if yours >= LEVEL * speed]
     if not reached:
-        return f"Your file is slower than the first rung, {steps[0]['name']}."
-    place = f"Your file has reached {steps[reached[-1]]['name']}"
+        return f"Your file is slower than the first rung, {steps[0][0]}."
+    place = f"Your file has reached {steps[reached[-1]][0]}"
     if reached[-1] + 1 == len(steps):
         return f"{place}, the top of the ladder."
-    above = steps[reached[-1] + 1]
-    gain = speed(above) / speed(yours[0])
-    return f"{place}. The next rung, {above['name']}, is {gain:.2f} times as fast."
+    above, speed = steps[reached[-1] + 1]
+    return f"{place}. The next rung, {above}, is {speed / yours:.2f} times as fast."
 
 
 def print_timings(report: Report, recorded: Report | None) -> None:
@@ -160,7 +164,7 @@ def counter_rows(results: list[Result]) -> list[list[str]]:
 
 def print_counters(report: Report, recorded: Report | None) -> None:
     results = (rungs(recorded) if recorded else []) + measured(report)
-    print(f"\nLab {report['lab']}. Timings need a GPU, so these are the simulator's counters.")
+    print(f"\nLab {report['lab']}. These are the simulator's counters.")
     if results:
         source = " The rungs' were recorded." if recorded else ""
         print(f"They are for the grader's case {results[0]['counters']['case']}.{source}\n")

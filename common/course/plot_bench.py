@@ -26,22 +26,26 @@ from bench_report import (
 
 STUDENT_COLOUR = "#d55e00"
 MARKERS = "os^Dv<>ph"
+YOUR_STYLE = {"color": STUDENT_COLOUR, "marker": "*", "markersize": 10, "zorder": 4}
+REFERENCE_STYLE: dict[str, Any] = {"color": "#cc79a7", "marker": "."}
+
+
+def rung_style(step: int, steps: int) -> dict[str, Any]:
+    """Rungs darken as they climb, and each has a marker of its own."""
+    shade = colormaps["viridis"](0.85 - 0.7 * step / max(steps - 1, 1))
+    return {"color": shade, "marker": MARKERS[step % len(MARKERS)]}
 
 
 def style_of(report: Report, result: Result) -> dict[str, Any]:
-    """Rungs darken as they climb, and each has a marker of its own."""
     if is_rung(result):
-        steps = rungs(report)
-        step = steps.index(result)
-        shade = colormaps["viridis"](0.85 - 0.7 * step / max(len(steps) - 1, 1))
-        return {"color": shade, "marker": MARKERS[step % len(MARKERS)]}
+        return rung_style(rungs(report).index(result), len(rungs(report)))
     if result["name"] == YOURS:
-        return {"color": STUDENT_COLOUR, "marker": "*", "markersize": 10, "zorder": 4}
+        return YOUR_STYLE
     if result is report["results"][0]:
         return {"color": "black", "marker": "x", "linestyle": "--", "zorder": 3}
     if is_peer(result):
         return {"color": "#777777", "marker": "+", "linestyle": "--", "zorder": 3}
-    return {"color": "#cc79a7", "marker": "."}
+    return REFERENCE_STYLE
 
 
 def draw_ladder(area: SubFigure, report: Report) -> None:
@@ -99,10 +103,14 @@ def draw_roofline(axes: Axes, report: Report) -> None:
         ]
         style = {"markersize": 5, **style_of(report, result), "linestyle": "none"}
         axes.plot(intensities, rates, label=result["name"], **style)
+    roof = f"roof: a copy's {copy:,.0f} GB/s,\nand {peak / 1000:.1f} TFLOP/s in float"
+    draw_roof(axes, intensities, copy, peak, roof)
 
+
+def draw_roof(axes: Axes, intensities: list[float], copy: float, peak: float, roof: str) -> None:
+    """For a GPU that copies so many GB/s and reaches so many GFLOP/s. `roof` is its label."""
     ridge = peak / copy
     left, right = min(*intensities, ridge) / 4, max(*intensities, ridge) * 4
-    roof = f"roof: a copy's {copy:,.0f} GB/s,\nand {peak / 1000:.1f} TFLOP/s in float"
     axes.plot([left, ridge, right], [left * copy, peak, peak], c="#999999", label=roof, zorder=0)
     axes.set(xscale="log", yscale="log", title="Roofline")
     axes.set(xlabel="arithmetic intensity: FLOPs a byte of input and output", ylabel="GFLOP/s")
@@ -135,7 +143,7 @@ def main() -> None:
     options = parser.parse_args()
     report = load(options.report)
     if report["device"] != "gpu":
-        parser.error(f"{options.report} holds the simulator's counters, and no timings to draw.")
+        parser.error(f"{options.report} is from no GPU. plot_bench_predictions.py draws it.")
     draw(report).savefig(options.picture, dpi=100)
 
 

@@ -10,6 +10,7 @@
 #include "grader/judge/diagnosis.h"
 #include "grader/judge/opencl_trial.h"
 #include "grader/judge/trial.h"
+#include "grader/predict.h"
 #include "runtime/todos.h"
 
 namespace grader {
@@ -191,7 +192,13 @@ void checkCase(const Assignment& assignment, const Machine& machine) {
 
 Grade grade(const Assignment& assignment, const Machine& machine) {
     checkCase(assignment, machine);
-    return grade(assignment, machine, build(assignment, machine));
+    const Submission submission = build(assignment, machine);
+    Grade graded = grade(assignment, machine, submission);
+    if (graded.passed() == true && assignment.onlyCase.empty() && !assignment.gpu.empty()) {
+        graded.predictions = predict(assignment, machine, submission,
+                                     firstPredictedCases(assignment.lab), kSecondsToPredictInGrade);
+    }
+    return graded;
 }
 
 Grade grade(const Assignment& assignment, const Machine& machine, const Submission& submission) {

@@ -7,6 +7,7 @@
 
 #include "grader/judge/judge.h"
 #include "grader/run/machine.h"
+#include "grader/run/prediction.h"
 #include "grader/run/submission.h"
 #include "grader/score/scoring.h"
 
@@ -19,6 +20,7 @@ struct Assignment {
     std::uint64_t seed = 0;
     std::string onlyCase{};  // empty for all of them
     std::string builds{};    // a folder that keeps each build for the next grade of the same file
+    std::string gpu{};       // to predict times for, or empty
 };
 
 struct Grade {
@@ -30,6 +32,7 @@ struct Grade {
     std::vector<PartScore> parts{};
     std::string pattern{};  // a likely cause, from which cases fail
     std::vector<std::string> notes{};
+    std::vector<Prediction> predictions{};  // after a pass, one for each launch function
 
     // False when some case could not be run on any device at hand.
     [[nodiscard]] bool isComplete() const;
@@ -50,7 +53,7 @@ Session sessionFor(const Submission& submission, const Assignment& assignment,
 
 // These throw Refusal.
 Grade grade(const Assignment& assignment, const Machine& machine);
-// The same in two steps, for a caller that keeps the built submission.
+// The same in two steps, for a caller that keeps the built submission. No time is predicted.
 void checkCase(const Assignment& assignment, const Machine& machine);
 Grade grade(const Assignment& assignment, const Machine& machine, const Submission& submission);
 // Runs the assignment's one case under a shell command, such as a debugger, and judges nothing.

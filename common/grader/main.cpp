@@ -12,6 +12,7 @@
 #include <fstream>
 #include <random>
 
+#include "grader/predict.h"
 #include "grader/report/json_report.h"
 #include "grader/report/junit_report.h"
 #include "grader/report/showcase.h"
@@ -25,7 +26,7 @@ constexpr int kExitUngraded = 3;
 constexpr const char* kUsage =
     "Usage: grader [--json FILE] [--junit FILE] [--seed N] [--case NAME] [--under COMMAND]\n"
     "              [--again TEXT] [--user NAME] [--sandbox FILE] [--show FOLDER] [--seeds FOLDER]\n"
-    "              [--builds FOLDER]\n"
+    "              [--builds FOLDER] [--gpu NAME] [--predict FILE] [--sizes TEXT]\n"
     "              LAB RUBRIC SUBMISSION [LAB RUBRIC SUBMISSION]...";
 
 // An option that is empty counts as not given.
@@ -35,7 +36,7 @@ struct Options {
 };
 
 Options readOptions(int argc, char** argv) {
-    const std::array<option, 12> known{{{"json", required_argument, nullptr, 0},
+    const std::array<option, 15> known{{{"json", required_argument, nullptr, 0},
                                         {"junit", required_argument, nullptr, 0},
                                         {"user", required_argument, nullptr, 0},
                                         {"seed", required_argument, nullptr, 0},
@@ -46,6 +47,9 @@ Options readOptions(int argc, char** argv) {
                                         {"show", required_argument, nullptr, 0},
                                         {"seeds", required_argument, nullptr, 0},
                                         {"builds", required_argument, nullptr, 0},
+                                        {"gpu", required_argument, nullptr, 0},
+                                        {"predict", required_argument, nullptr, 0},
+                                        {"sizes", required_argument, nullptr, 0},
                                         {}}};
     Options options;
     for (int found = 0, index = 0;
@@ -111,7 +115,7 @@ std::vector<Assignment> assignmentsOf(Options& options) {
             {lab->second, word[2], rubric,
              rubric.secretSeed ? *rubric.secretSeed
                                : rememberSeed(options.values["seeds"], lab->first, wantsLast, seed),
-             options.values["case"], options.values["builds"]});
+             options.values["case"], options.values["builds"], options.values["gpu"]});
     }
     return assignments;
 }
@@ -188,6 +192,25 @@ std::vector<Grade> gradeAll(const std::vector<Assignment>& assignments, const Ma
     return grades;
 }
 
+// For `make bench`: the times at all the lab's predicted sizes, or at those of --sizes. With --json
+// the file is graded first, and gets no times unless it passes.
+void writePredictions(const Assignment& assignment, Options& options) {
+    const Spec& lab = assignment.lab;
+    const std::string& sizes = options.values["sizes"];
+    std::vector<Case> cases = sizes.empty() ? predictedCases(lab) : casesAtSizes(lab, sizes);
+    ReportFile jsonFile(options.values["json"], "JSON", options.operands);
+    ReportFile file(options.values["predict"], "--predict", options.operands);
+    const Machine machine = findMachine(lab.api);
+    const Submission submission = build(assignment, machine);
+    if (!options.values["json"].empty()) {
+        const Grade graded = grade(assignment, machine, submission);
+        jsonFile.write(jsonReport({graded}));
+        cases.resize(graded.passed() == true ? cases.size() : 0);
+    }
+    file.write(predictionsReport(
+        lab, predict(assignment, machine, submission, cases, kSecondsToPredictOtherwise)));
+}
+
 int run(Options options) {
     const std::vector<Assignment> assignments = assignmentsOf(options);
     if (const std::string& folder = options.values["show"]; !folder.empty()) {
@@ -196,6 +219,14 @@ int run(Options options) {
             throw Refusal("--show runs one lab, with your own rights.");
         }
         writeShowcase(assignments[0], folder);
+        return course::kExitPassed;
+    }
+    if (!options.values["predict"].empty()) {
+        if (assignments.size() > 1 || options.values["gpu"].empty() ||
+            !options.values["user"].empty() || !options.values["sandbox"].empty()) {
+            throw Refusal("--predict needs --gpu, and runs one lab, with your own rights.");
+        }
+        writePredictions(assignments[0], options);
         return course::kExitPassed;
     }
     const std::string& under = options.values["under"];

@@ -107,7 +107,10 @@ TEST_CASE("A sweep's sizes follow from its seed, and are log-uniform within its 
 }
 
 TEST_CASE("make bench says why it cannot run", "[bench]") {
-    CHECK_THAT(refusalOf({"LAB=3", "SIZES=8x8x8"}), ContainsSubstring("Timings need an NVIDIA"));
+    CHECK_THAT(refusalOf({"LAB=3", "UNDER=ncu"}), ContainsSubstring("Timings need an NVIDIA"));
+    CHECK_THAT(refusalOf({"LAB=3", "GPU=none", "SIZES=8x8x8"}),
+               ContainsSubstring("only the count"));
+    CHECK_THAT(refusalOf({"GPU=h1000"}), ContainsSubstring("names no GPU. Try one of: a100 h100"));
     CHECK_THAT(refusalOf({"SEED=one"}), ContainsSubstring("SEED=one is no seed"));
     CHECK_THAT(refusalOf({"LAB=5"}), ContainsSubstring("LAB=5 has no benchmark"));
     CHECK_THAT(refusalOf({"JSON=out.json"}), ContainsSubstring("concern one lab"));

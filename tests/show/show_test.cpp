@@ -6,7 +6,8 @@
 #include "support/process.h"
 
 TEST_CASE("make show passes its own tests", "[show]") {
-    const char* module = GENERATE("test_counts", "test_pictures", "test_pages", "test_scans");
+    const char* module =
+        GENERATE("test_counts", "test_pictures", "test_pages", "test_profiles", "test_scans");
     const std::filesystem::path fetched = test::repositoryRoot() / ".tools/matplotlib/bin/python3";
     const test::Outcome outcome =
         test::run({exists(fetched) ? fetched.string() : "python3", "-B", "-m", "unittest", module},

@@ -73,7 +73,7 @@ def make_show(*options: str) -> subprocess.CompletedProcess[str]:
 
 class Pages(unittest.TestCase):
     def test_make_show_draws_the_reference_and_counts_each_line(self) -> None:
-        run = make_show("LAB=1", "SOLUTION=1", "CASE=4096")
+        run = make_show("LAB=1", "SOLUTION=1", "CASE=4096", "GPU=none")
         self.assertIn((BUILD / "show/lab1.html").resolve().as_uri(), run.stdout, run.stderr)
         page = Page((BUILD / "show/lab1.html").read_bytes())
         self.assertEqual(page.topics, [TOUCHES, REDUCTION, SECTORS, BANKS])

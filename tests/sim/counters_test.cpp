@@ -53,8 +53,9 @@ TEST_CASE("Divergent branches and atomics are counted at their lines", "[sim]") 
     CHECK(lines.at(42).at("divergent_branches") == 16 * 4);
     CHECK(lines.at(43).at("global_atomics") == 16 * 64);
     CHECK(lines.at(43).at("global_atomic_replays") == 16 * 4 * 15);
-    CHECK_THAT(launch.at("advice").dump(), ContainsSubstring("Line 42 has warp divergence") &&
-                                               ContainsSubstring("Line 43 makes 1024 atomic"));
+    // Beside those atomics, the idle lanes cost too little to be named.
+    REQUIRE(launch.at("advice").size() == 1);
+    CHECK_THAT(launch.at("advice").dump(), ContainsSubstring("Line 43 makes 1024 atomic"));
 }
 
 TEST_CASE("LAB_SIM_COUNTERS=1 prints a table of the lines", "[sim]") {

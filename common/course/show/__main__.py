@@ -9,6 +9,7 @@ from pathlib import Path
 
 from show.chapters import NO_TRACE, chapters_of
 from show.page import render
+from show.profiles import summary_of
 from show.subject import run_lab, run_program
 from show.words import counted
 
@@ -32,6 +33,8 @@ def main() -> None:
 
     pictures = sum(len(topic.pictures) for chapter in chapters for topic in chapter.topics)
     print(subject.verdict)
+    for call in subject.predictions:
+        print(textwrap.fill(summary_of(call), 100))
     for chapter in chapters:
         if chapter.title == NO_TRACE:
             print(textwrap.fill(chapter.text, 100))

@@ -18,7 +18,7 @@ from show.strays import draw_strays
 from show.subject import Subject
 from show.touches import draw_touches
 from show.trace import Launch
-from show.words import counted, listed
+from show.words import extent, listed
 from show.wrong_cells import draw_wrong_cells
 
 MAX_KERNELS = 4
@@ -70,11 +70,6 @@ def topics(drawn: dict[str, Iterable[Picture]]) -> list[Topic]:
     """One that has no picture is left out."""
     every = [Topic(title, IDEAS[title], list(pictures)) for title, pictures in drawn.items()]
     return [topic for topic in every if topic.pictures]
-
-
-def extent(sides: list[int], noun: str) -> str:
-    used = sides[: 3 if sides[2] > 1 else 2 if sides[1] > 1 else 1]
-    return counted(used[0], noun) if len(used) == 1 else f"{' x '.join(map(str, used))} {noun}s"
 
 
 def launch_chapter(launch: Launch, launches: int) -> Chapter:

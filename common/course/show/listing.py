@@ -7,6 +7,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from show.markup import add
+from show.predictions import advice_in, line_shares
 from show.subject import Subject
 
 MAX_LINES = 3000
@@ -15,9 +16,12 @@ MAX_LINES = 3000
 class Cell(NamedTuple):
     text: str
     is_costly: bool = False
+    share: float = 0  # to be drawn as a bar behind the text
 
 
+TIME = "predicted time"
 MEANINGS = {
+    TIME: "the line's share of the warps' time in the profile above; a wait counts for its load",
     "global requests": "loads and stores of global memory, counted once for a warp",
     "sectors": "the 32-byte sectors that those touch",
     "bytes used": "how much of those sectors the threads ask for",
@@ -30,7 +34,7 @@ MEANINGS = {
 }
 
 
-def cells_of(counts: Counter[str]) -> dict[str, Cell]:
+def cells_of(counts: Counter[str], time: float) -> dict[str, Cell]:
     """By the headings of MEANINGS."""
 
     def both(name: str) -> int:
@@ -43,6 +47,7 @@ def cells_of(counts: Counter[str]) -> dict[str, Cell]:
     conflicts, requests = both("shared_{}_conflicts"), both("global_{}_requests")
     used = both("global_{}_bytes") / (32 * sectors) if sectors else 0
     cells = [
+        Cell(f"{time:.0%}" if time >= 0.005 else "", share=time),
         plain(requests),
         plain(sectors),
         Cell(f"{used:.0%}" if sectors else "", used <= 0.5 and sectors > 2 * requests),
@@ -67,9 +72,10 @@ def remarks_of(subject: Subject) -> dict[int, list[tuple[str, str]]]:
         if subject.is_own(other) and other["line"] != blamed["line"]:
             text = f"The other side of the race: {other['who']} {other['does']} {race['place']}."
             remarks[other["line"]].append((race["severity"], text))
-    for launch in subject.trace.launches:
-        for advice in filter(subject.is_own, launch.record["advice"]):
-            remarks[advice["line"]].append(("advice", f"advice: {advice['message']}"))
+    rough = [advice for launch in subject.trace.launches for advice in launch.record["advice"]]
+    is_predicted = any("microseconds" in call for call in subject.predictions)
+    for advice in filter(subject.is_own, advice_in(subject.predictions) if is_predicted else rough):
+        remarks[advice["line"]].append(("advice", f"advice: {advice['message']}"))
     return remarks
 
 
@@ -78,7 +84,10 @@ def add_listing(parent: Element, subject: Subject) -> None:
     for line in subject.lines:
         numbers = {name: int(count) for name, count in line.items() if name != "file"}
         counts[int(line["line"]) if subject.is_own(line) else 0].update(numbers)
-    cells = {number: cells_of(each) for number, each in counts.items()}
+    times: dict[int, float] = defaultdict(float)
+    for line in line_shares(subject.predictions):
+        times[line["line"] if subject.is_own(line) else 0] += line["share"]
+    cells = {number: cells_of(counts[number], times[number]) for number in {*counts, *times}}
     headings = [name for name in MEANINGS if any(row[name].text for row in cells.values())]
     remarks = remarks_of(subject)
 
@@ -94,7 +103,9 @@ def add_listing(parent: Element, subject: Subject) -> None:
         for name in headings:
             cell = counters.get(name, Cell(""))
             kind = "count costly" if cell.is_costly and cell.text else "count"
-            add(row, "td", cell.text, kind, **({"title": name} if cell.text else {}))
+            element = add(row, "td", cell.text, kind, **({"title": name} if cell.text else {}))
+            if name == TIME and cell.text:
+                element.attrib.update({"class": "count time", "style": f"--share: {cell.share:.0%}"})
         add(row, "td", number, "number")
         add(row, "td", code, "code comment" if code.lstrip().startswith("//") else "code")
 
@@ -112,7 +123,7 @@ def add_listing(parent: Element, subject: Subject) -> None:
     if any(cell.text for cell in cells.get(0, {}).values()):
         add_row(cells[0], "", "// in other files")
     if headings:
-        add_row(cells_of(sum(counts.values(), Counter())), "", "in all", kind="total")
+        add_row(cells_of(sum(counts.values(), Counter()), 0), "", "in all", kind="total")
         meanings = add(parent, "dl")
         for name in headings:
             add(meanings, "dt", name)

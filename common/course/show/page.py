@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, tostring
 from show.chapters import Chapter
 from show.listing import add_listing
 from show.markup import add, add_linked
+from show.profiles import add_profile
 from show.sheet import Picture
 from show.subject import Subject
 from show.trace import Place, line_name
@@ -71,6 +72,7 @@ def render(subject: Subject, chapters: list[Chapter], again: str) -> bytes:
     add_findings(body, subject)
     for note in subject.notes:
         add_linked(body, "p", note)
+    add_profile(body, contents, subject)
     for chapter in chapters:
         add(body, "h2", chapter.title)
         if chapter.text:

@@ -41,6 +41,7 @@ class Subject:
     trace: Trace = field(default_factory=Trace)
     case: Any = None  # what the grader says of the case that is drawn
     report: Any = None  # and of them all
+    predictions: list[Any] = field(default_factory=list)  # as show/predictions.py says
 
     @property
     def file(self) -> str:
@@ -70,6 +71,8 @@ def run_lab(grader: list[str], path: Path) -> Subject:
         report = json.loads(Path(scratch, "report.json").read_bytes())
         subject = Subject(f"Lab {report['lab']}", path, source, report["findings"], report=report)
         subject.trace = read_trace(Path(scratch, "trace.jsonl"), subject.file)
+        if (predicted := Path(scratch, "predictions.json")).exists():
+            subject.predictions = json.loads(predicted.read_bytes())["predictions"]
         if Path(scratch, "case.json").exists():
             take_case(subject, json.loads(Path(scratch, "case.json").read_bytes()))
         else:
@@ -133,6 +136,12 @@ def run_program(simrun: list[str], path: Path) -> Subject:
     for launch in subject.trace.launches:
         guess_shapes(launch)
     errors = sum(finding["severity"] == "error" for finding in subject.findings)
+    if "prediction" in report and not errors:  # Speed can wait until it is right.
+        subject.predictions = [{**report["prediction"], "launches": report["launches"]}]
+    if report.get("sampled"):
+        subject.notes.append(
+            "This run was sampled, so its values are wrong and the skipped work is not checked."
+        )
     launches = counted(len(report["launches"]), "launch", "launches")
     subject.verdict = f"The program makes {launches}, and has {counted(errors, 'error')}."
     if status != 0 and not errors and not subject.has("unsupported", "warning"):

@@ -38,5 +38,10 @@ def spans(noun: str, numbers: Iterable[int]) -> str:
     return f"{noun}{'s' if len(ordered) > 1 else ''} {listed(texts)}"
 
 
+def extent(sides: list[int], noun: str) -> str:
+    used = sides[: 3 if sides[2] > 1 else 2 if sides[1] > 1 else 1]
+    return counted(used[0], noun) if len(used) == 1 else f"{' x '.join(map(str, used))} {noun}s"
+
+
 def capitalized(text: str) -> str:
     return text[:1].upper() + text[1:]

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "grader/report/counter_totals.h"
+#include "grader/report/prediction_text.h"
 
 namespace grader {
 namespace {
@@ -35,6 +36,35 @@ json countersJson(const Grade& grade) {
     json counters = totals->counts;
     counters["case"] = totals->caseName;
     return counters;
+}
+
+// The simulator's prediction for the whole call, and what the lab knows of its case.
+json predictionJson(const Spec& lab, const Prediction& prediction) {
+    json object = json::parse(prediction.program);
+    double bytes = 0;
+    for (const Buffer& buffer : lab.buffers) {
+        bytes += (buffer.role == Role::kInPlace ? 2.0 : 1.0) * buffer.bytes(prediction.of.sizes);
+    }
+    object.update({{"gpu", prediction.gpu},
+                   {"case", prediction.of.name()},
+                   {"sizes", lab.describe(prediction.of.sizes)},
+                   {"least_bytes", bytes},
+                   {"least_flops", lab.isOfSums() ? 2.0 * lab.work(prediction.of.sizes) : 0},
+                   {"launches", json::array()}});
+    if (prediction.whyNot.empty()) {
+        object["bound"] = prediction.bound;
+    } else {
+        object["unavailable"] = prediction.whyNot;
+    }
+    for (const std::string& launch : prediction.launches) {
+        object["launches"].push_back(json::parse(launch));
+    }
+    return object;
+}
+
+// A source line may be in any encoding.
+std::string dumped(const json& report) {
+    return report.dump(2, ' ', false, json::error_handler_t::replace) + "\n";
 }
 
 // The device is that of the first lab.
@@ -77,6 +107,12 @@ json gradeJson(const Grade& grade) {
     report["pattern"] = grade.pattern.empty() ? json() : json(grade.pattern);
     report["notes"] = grade.notes;
     report["counters"] = countersJson(grade);
+    if (!grade.predictions.empty()) {
+        json prediction = predictionJson(assignment.lab, slowestOf(grade.predictions));
+        report["launches"] = prediction["launches"];
+        prediction.erase("launches");
+        report["prediction"] = prediction;
+    }
     report["parts"] = report["cases"] = json::array();
     for (const PartScore& part : grade.parts) {
         report["parts"].push_back({{"id", part.id},
@@ -107,8 +143,16 @@ std::string jsonReport(const std::vector<Grade>& grades) {
     if (grades.size() > 1) {
         report["labs"] = each;
     }
-    // A source line may be in any encoding.
-    return report.dump(2, ' ', false, json::error_handler_t::replace) + "\n";
+    return dumped(report);
+}
+
+std::string predictionsReport(const Spec& lab, const std::vector<Prediction>& predictions) {
+    json each = json::array();
+    for (const Prediction& prediction : predictions) {
+        each.push_back(predictionJson(lab, prediction));
+    }
+    return dumped(
+        {{"format", 1}, {"lab", lab.number}, {"title", lab.title}, {"predictions", each}});
 }
 
 }  // namespace grader

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "grader/judge/wrong_values.h"
+#include "grader/predict.h"
 #include "grader/report/json_report.h"
 
 namespace grader {
@@ -158,6 +159,12 @@ void writeShowcase(const Assignment& assignment, const std::filesystem::path& fo
     const Submission submission = build(assignment, machine);
     const Grade graded = grade(assignment, machine, submission);
     writeShowFile(folder / "report.json", jsonReport({graded}));
+    if (graded.passed() == true && !assignment.gpu.empty()) {
+        writeShowFile(
+            folder / "predictions.json",
+            predictionsReport(lab, predict(assignment, machine, submission,
+                                           firstPredictedCases(lab), kSecondsToPredictOtherwise)));
+    }
     const Verdict* chosen = chooseCase(graded);
     if (chosen == nullptr) {
         return;

@@ -7,8 +7,8 @@
 
 namespace grader {
 
-// Writes report.json, as `make grade` would; case.json, if a case ran; and trace.jsonl, if it ran
-// on the simulator. Throws Refusal.
+// Writes report.json, as `make grade` would; case.json, if a case ran; trace.jsonl, if it ran on
+// the simulator; and predictions.json, if the file passes and a GPU is named. Throws Refusal.
 void writeShowcase(const Assignment& assignment, const std::filesystem::path& folder);
 
 }  // namespace grader

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "grader/report/counter_totals.h"
+#include "grader/report/prediction_text.h"
 #include "grader/report/terminal.h"
 
 namespace grader {
@@ -13,9 +14,12 @@ void printFinding(const Finding& finding, const Assignment& assignment, bool nam
     const bool isOwn = std::filesystem::path(assignment.path).filename() == finding.file;
     const std::string place = harmless(isOwn ? assignment.path : finding.file) +
                               (finding.line > 0 ? fmt::format(":{}:", finding.line) : ":");
+    const std::string severity =
+        finding.isError ? styled("error:", kRed) : styled("warning:", kYellow);
+    const bool isAdvice = finding.kind == "advice";
     fmt::print("\n{} {} {}{}\n", styled(place, kBold),
-               finding.isError ? styled("error:", kRed) : styled("warning:", kYellow),
-               harmless(finding.kind),
+               isAdvice ? styled("advice:", kBold) : severity,
+               isAdvice ? "speed" : harmless(finding.kind),
                namesCase && finding.isError ? ", in case " + finding.caseName : "");
     if (!finding.source.empty()) {
         fmt::print("{:>6} | {}\n", finding.line, harmless(finding.source));
@@ -150,6 +154,16 @@ void printCounters(CounterTotals totals) {
     }
 }
 
+// For each launch function, what would save the most.
+void printSpeedAdvice(const Grade& grade) {
+    constexpr std::size_t kMostOfEach = 2;
+    for (const Prediction& prediction : grade.predictions) {
+        for (std::size_t i = 0; i < std::min(kMostOfEach, prediction.advice.size()); ++i) {
+            printFinding(prediction.advice[i], grade.assignment, false);
+        }
+    }
+}
+
 std::string nextStep(const Grade& grade) {
     const auto isAmiss = [](const Finding& each) {
         return each.kind != "not-implemented" && each.kind != "unsupported";
@@ -227,10 +241,15 @@ void printGrade(const Grade& grade, const std::string& again) {
         if (const std::optional<CounterTotals> totals = counterTotals(grade)) {
             printCounters(*totals);
         }
+        printSpeedAdvice(grade);
         fmt::print("\n");
         printWrapped("Next: " + nextStep(grade), "");
     }
-    fmt::print("\n{}, with {} of {} points\n", verdictText(grade), grade.score(), grade.maxScore());
+    fmt::print("\n");
+    if (!grade.predictions.empty()) {
+        fmt::print("{}\n", harmless(predictionLine(slowestOf(grade.predictions))));
+    }
+    fmt::print("{}, with {} of {} points\n", verdictText(grade), grade.score(), grade.maxScore());
 }
 
 void printProgress(const Grade& grade) {
@@ -241,6 +260,9 @@ void printProgress(const Grade& grade) {
     if (error != grade.findings.end()) {
         reason = fmt::format("  {}{}", harmless(error->kind),
                              error->line > 0 ? fmt::format(" at line {}", error->line) : "");
+    }
+    if (!grade.predictions.empty() && slowestOf(grade.predictions).whyNot.empty()) {
+        reason = "  predicted: " + timeAndLimit(slowestOf(grade.predictions));
     }
     fmt::print("  Lab {}  {:<18}{:>5} / {:<4} {}{}\n", lab.number, lab.title,
                grade.isComplete() ? fmt::format("{}", grade.score()) : "-", grade.maxScore(),

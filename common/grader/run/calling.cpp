@@ -42,24 +42,27 @@ std::uint64_t allowanceFor(const Problem& problem) {
 // It lives in memory, so nothing is left to clear up.
 class CallFile {
 public:
-    CallFile(const Problem& problem, const Session& session)
+    // `entry` has the last bytes of each buffer.
+    CallFile(const Spec& lab, const Case& of, const Arrays& entry, const Session& session,
+             bool isPredicted)
         : file_(memfd_create("call", MFD_CLOEXEC)) {
-        const Case& of = problem.of;
         const Reply none{};
         const Request::Header header{static_cast<std::uint32_t>(of.sizes.size()),
-                                     static_cast<std::uint32_t>(problem.entry.size()),
+                                     static_cast<std::uint32_t>(entry.size()),
                                      of.function,
-                                     problem.isOnHost(),
+                                     of.call == Call::kHost || lab.api == Api::kOpenCl,
                                      of.call == Call::kInPlace,
                                      session.participants,
-                                     session.device == Device::kGpu && session.under.empty()};
+                                     session.device == Device::kGpu && session.under.empty(),
+                                     isPredicted};
         append(&none, sizeof none);
         append(&header, sizeof header);
         append(of.sizes.data(), of.sizes.size() * sizeof(int));
-        for (const Buffer& buffer : problem.lab.buffers) {
+        for (std::size_t i = 0; i < entry.size(); ++i) {
+            const Buffer& buffer = lab.buffers[i];
             Request::Buffer record{{},
                                    buffer.bytes(of.sizes),
-                                   buffer.bytes(problem.sizes),
+                                   entry[i].bytes(),
                                    static_cast<std::uint32_t>(buffer.type.bytes()),
                                    buffer.isInput(),
                                    buffer.isOutput(),
@@ -68,10 +71,10 @@ public:
             append(&record, sizeof record);
         }
         contentsStart_ = lseek(descriptor(), 0, SEEK_CUR);
-        for (const Array& contents : problem.entry) {
+        for (const Array& contents : entry) {
             append("", 1);
             append(contents.data(), contents.bytes());
-            lengths_.push_back(contents.bytes());
+            lengths_.push_back(isPredicted ? 0 : contents.bytes());
         }
     }
 
@@ -117,7 +120,7 @@ private:
 std::list<CallFile> callFilesFor(const Session& session, const std::vector<Problem>& problems) {
     std::list<CallFile> files;
     for (const Problem& problem : problems) {
-        files.emplace_back(problem, session);
+        files.emplace_back(problem.lab, problem.of, problem.entry, session, false);
     }
     return files;
 }
@@ -126,6 +129,15 @@ std::string libraryPathOf(const Session& session) {
     const char* others = std::getenv("LD_LIBRARY_PATH");
     return session.simulator.string() +
            (others != nullptr && *others != '\0' ? ":" + std::string(others) : "");
+}
+
+Access accessOf(const Session& session) {
+    Access access{false, {session.runner}};
+    // The build leaves the kernels' registers there, for the simulator to read.
+    if (const std::string logs = session.runner + ".ptxas"; std::filesystem::exists(logs)) {
+        access.readable.push_back(logs);
+    }
+    return access;
 }
 
 }  // namespace
@@ -153,16 +165,13 @@ Calls callSubmission(const Session& session, const std::vector<Problem>& problem
              {sim::channel::kExperimentVariable, session.experiment},
              {sim::channel::kAllowanceVariable,
               session.hasAllowance ? std::to_string(allowanceFor(problems.back())) : ""},
+             {sim::channel::kGpuVariable, ""},
              {"LAB_SIM_CAPABILITY", ""},
              {"LAB_SIM_THREADS", "1"},  // Cases run side by side instead.
              {"LAB_SIM_BUDGET", std::to_string(kBaseInstructions + kInstructionsATerm * work)}});
     }
 
-    Access access{false, {session.runner}};
-    // The build leaves the kernels' registers there, for the simulator to read.
-    if (const std::string logs = session.runner + ".ptxas"; std::filesystem::exists(logs)) {
-        access.readable.push_back(logs);
-    }
+    Access access = accessOf(session);
     if (!session.log.empty()) {
         access.writable = {session.log};
     }
@@ -176,6 +185,31 @@ Calls callSubmission(const Session& session, const std::vector<Problem>& problem
         run.answers.push_back(file.answer());
     }
     return run;
+}
+
+Calls callForPrediction(const Session& session, const Spec& lab, const Case& of,
+                        const Arrays& inputs, const std::string& gpu) {
+    Arrays entry;
+    auto input = inputs.begin();
+    for (const Buffer& buffer : lab.buffers) {
+        entry.push_back(buffer.isInput() && input != inputs.end() ? *input++ : Array(Bytes{}));
+    }
+    const CallFile file(lab, of, entry, session, true);
+    const ChildOptions options{{session.runner, file.path()},
+                               {{"LD_LIBRARY_PATH", libraryPathOf(session)},
+                                {sim::channel::kSummaryVariable, "1"},
+                                {sim::channel::kGpuVariable, gpu},
+                                {sim::channel::kSampleVariable, "1"},
+                                {sim::channel::kUncheckedVariable, "1"},
+                                {sim::channel::kTraceVariable, ""},
+                                {"LAB_SIM_CAPABILITY", ""},
+                                {"LAB_SIM_THREADS", "1"},
+                                {"LAB_SIM_BUDGET", ""}},
+                               {file.descriptor()},
+                               session.seconds,
+                               true};
+    const Child child = runConfined(session.sandbox, accessOf(session), options);
+    return {{file.answer()}, child};
 }
 
 void callUnder(const Session& session, const std::vector<Problem>& problems) {

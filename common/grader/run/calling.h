@@ -50,7 +50,13 @@ struct Calls {
 // All the calls are made in one process.
 Calls callSubmission(const Session& session, const std::vector<Problem>& problems);
 
-// The same at the user's terminal, with no limits, and session.under read as a shell command.
+// One call on the simulator, sampled and unchecked, for its time on that GPU. With no `inputs`,
+// they hold one value throughout. No buffer comes back.
+Calls callForPrediction(const Session& session, const Spec& lab, const Case& of,
+                        const Arrays& inputs, const std::string& gpu);
+
+// Like callSubmission, at the user's terminal, with no limits, and session.under read as a shell
+// command.
 void callUnder(const Session& session, const std::vector<Problem>& problems);
 
 // The calls that make up a case. The last is the one that is judged.

@@ -42,7 +42,7 @@ Child buildOnce(const std::filesystem::path& kept, const std::filesystem::path& 
 
 Submission::Submission(const Spec& lab, std::string path, const std::filesystem::path& tools,
                        const Sandbox* sandbox, bool allowsLibraries,
-                       const std::filesystem::path& builds)
+                       const std::filesystem::path& builds, const std::string& moreFlags)
     : path_(std::move(path)) {
     std::ifstream file(path_, std::ios::binary);
     if (!file || !std::filesystem::is_regular_file(path_)) {
@@ -65,11 +65,15 @@ Submission::Submission(const Spec& lab, std::string path, const std::filesystem:
     }
     folder_ = folder;
 
+    std::map<std::string, std::string> environment{{"LC_ALL", "C"}};
+    if (!moreFlags.empty()) {
+        environment["NVCC_APPEND_FLAGS"] = moreFlags;
+    }
     const auto compile = [&](const std::string& linkFlags) {
         return runConfined(
             sandbox, {true, {}, {folder_}},
             {{"sh", tools / fmt::format("lab{}.sh", lab.number), path_, folder_, linkFlags},
-             {{"LC_ALL", "C"}},
+             environment,
              {},
              kCompileSeconds});
     };

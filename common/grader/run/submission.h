@@ -14,10 +14,11 @@ namespace grader {
 class Submission {
 public:
     // `tools` is the grader's own folder. `builds` is empty, or a folder where a build that
-    // succeeds is kept by its file's path and text; it must not outlive a header or a tool. Throws
-    // Refusal.
+    // succeeds is kept by its file's path and text; it must not outlive a header or a tool.
+    // `moreFlags` are for nvcc, and need an empty `builds`. Throws Refusal.
     Submission(const Spec& lab, std::string path, const std::filesystem::path& tools,
-               const Sandbox* sandbox, bool allowsLibraries, const std::filesystem::path& builds);
+               const Sandbox* sandbox, bool allowsLibraries, const std::filesystem::path& builds,
+               const std::string& moreFlags = "");
     Submission(const Submission&) = delete;
     Submission& operator=(const Submission&) = delete;
     ~Submission();

@@ -25,6 +25,9 @@ struct Request {
         opencl::Participants participants;
         // Zones around the buffers would hide an overrun from a better check.
         bool hasDeviceGuards;
+        // Only the call's time is wanted. No contents come back, and an input that the file does
+        // not hold is filled with one value.
+        bool isPredicted;
     };
 
     struct Buffer {

@@ -40,7 +40,11 @@ public:
         }
 
         Reply reply{};
-        reply.state = prepare(request, contents) ? call(request, contents, reply) : Reply::kNoRoom;
+        const bool hasRoom = prepare(request, contents);
+        if (request.header.isPredicted) {
+            contents.clear();
+        }
+        reply.state = hasRoom ? call(request, contents, reply) : Reply::kNoRoom;
 
         // The reply goes last, so that it vouches for the buffers.
         file.seekp(start);
@@ -88,7 +92,7 @@ private:
         // An answer in host memory must be there by the time that the function returns, so those
         // buffers are read before anything waits for the device.
         for (const bool isFirst : {true, false}) {
-            for (std::size_t i = 0; i < buffers_.size(); ++i) {
+            for (std::size_t i = 0; i < contents.size(); ++i) {
                 if ((request.header.isOnHost || request.buffers[i].isPinned) == isFirst) {
                     contents[i].bytes = buffers_[i].read();
                     contents[i].isGuardDamaged = buffers_[i].isGuardDamaged() ? 1 : 0;

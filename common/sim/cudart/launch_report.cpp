@@ -1,5 +1,6 @@
 #include "sim/cudart/launch_report.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "sim/checks/triage.h"
@@ -35,6 +36,27 @@ bool convertsReals(const Program& program, unsigned fromBits, unsigned toBits) {
             const Type from = instruction.modifiers.sourceType;
             const Type to = instruction.modifiers.type;
             if (from.isReal() && to.isReal() && from.bits == fromBits && to.bits == toBits) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// A formula has constants, and so have the library's functions. A sum of products has only its 0.
+bool hasDoubleConstant(const Program& program) {
+    for (const Function& function : program.functions) {
+        const auto isConstant = [&function](RowIndex row) {
+            return std::any_of(function.presets.begin(), function.presets.end(),
+                               [row](const Preset& preset) {
+                                   return preset.row == row && preset.kind == Preset::kConstant &&
+                                          preset.value != 0;
+                               });
+        };
+        for (const Instruction& each : function.code) {
+            if (each.flops != 0 && each.modifiers.type.bits == 64 &&
+                std::any_of(each.inputs.begin(), each.inputs.begin() + each.inputCount,
+                            isConstant)) {
                 return true;
             }
         }
@@ -83,7 +105,8 @@ void reportLaunch(Runtime& runtime, const Kernel& kernel, const Launch& launch, 
         }
     }
     profile.widensFloats = profile.total().doubleInstructions > 0 &&
-                           convertsReals(program, 32, 64) && convertsReals(program, 64, 32);
+                           convertsReals(program, 32, 64) && convertsReals(program, 64, 32) &&
+                           hasDoubleConstant(program);
     profile.prediction = std::move(prediction);
     profile.effort = results.effort;
     profile.sampledBlocks = results.sampledBlocks;

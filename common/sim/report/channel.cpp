@@ -48,7 +48,7 @@ JsonObject toJson(const Profile& launch) {
     }
     std::vector<std::string> advice;
     for (const auto& [where, text, saving] : launch.advice()) {
-        advice.push_back(placed(where).text("message", text).str());
+        advice.push_back(placed(where).text("message", text).real("saving", saving).str());
     }
     JsonObject object;
     object.text("kernel", launch.kernel)

@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "sim/report/advice.h"
 #include "sim/report/environment.h"
 #include "sim/report/text.h"
 
@@ -125,10 +126,10 @@ void printNote(const std::string& text) {
     show(concat(styled("simulator:", "1"), " ", styled("note:", "1;36"), "\n", wrapped(text)));
 }
 
-void printAdvice(const Profile& profile) {
-    for (const auto& [where, text, saving] : profile.advice()) {
-        show(concat(styled(placeOf(where) + ":", "1"), " ", styled("advice:", "1;36"), " speed of ",
-                    profile.name(), "\n", excerpt(where), wrapped(text)));
+void printAdvice(const std::vector<const Profile*>& kernels) {
+    for (const auto& [kernel, advice] : rankAdvice(kernels)) {
+        show(concat(styled(placeOf(advice.where) + ":", "1"), " ", styled("advice:", "1;36"),
+                    " speed of ", kernel, "\n", excerpt(advice.where), wrapped(advice.text)));
     }
 }
 

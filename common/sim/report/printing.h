@@ -10,7 +10,7 @@ namespace sim {
 void print(const Finding& finding);
 // About the simulator itself, where the program is not at fault.
 void printNote(const std::string& text);
-void printAdvice(const Profile& profile);
+void printAdvice(const std::vector<const Profile*>& kernels);
 // A table, with a row for each source line.
 // The first prints nothing unless the profile has a prediction.
 void printPrediction(const Profile& profile);

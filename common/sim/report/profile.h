@@ -40,7 +40,7 @@ struct Profile {
     Effort effort{};
     bool isLibrary = false;     // The kernel is one of Thrust's or CUB's, for example.
     int callLine = 0;           // for such a kernel, the user's line that first led to it, if known
-    bool widensFloats = false;  // It turns floats into doubles, and doubles into floats.
+    bool widensFloats = false;  // Its floats pass through a formula in doubles, not just a sum.
     // An OpenCL kernel has none of these three.
     std::string instance{};  // "reduce<256>", where `kernel` is "reduce"
     std::optional<Registers> registers{};

@@ -115,7 +115,9 @@ void Reporter::reportOperation(const JsonObject& operation) {
 }
 
 void Reporter::summarize() {
-    for (const auto& [kernel, profile] : std::exchange(profiles_, {})) {
+    const std::map<std::string, Profile> profiles = std::exchange(profiles_, {});
+    std::vector<const Profile*> advised;
+    for (const auto& [kernel, profile] : profiles) {
         if (isSummary_) {
             send(channel::kLaunch, channel::toJson(profile).str());
             continue;
@@ -126,9 +128,10 @@ void Reporter::summarize() {
         // Speed can wait until it is right.
         if (errors_ == 0) {
             printPrediction(profile);
-            printAdvice(profile);
+            advised.push_back(&profile);
         }
     }
+    printAdvice(advised);
 }
 
 void Reporter::close() {

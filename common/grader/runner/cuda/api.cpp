@@ -46,6 +46,15 @@ void tellSimulator(const char* function, Arguments... arguments) {
     }
 }
 
+// The same for those that start and stop the timeline of a prediction.
+template <typename Result>
+void markTimeline(const Request& request, const char* function) {
+    const auto mark = reinterpret_cast<Result (*)()>(dlsym(RTLD_DEFAULT, function));
+    if (request.header.isPredicted && mark != nullptr) {
+        mark();
+    }
+}
+
 void await() {
     CUDA_CHECK(cudaGetLastError());
     CUDA_CHECK(cudaDeviceSynchronize());
@@ -63,6 +72,10 @@ const Memory& api::memoryFor(const Request& request, std::size_t buffer) {
 bool api::prepare(const Request& request, const std::vector<GuardedBuffer>& buffers) {
     for (std::size_t i = 0; i < buffers.size(); ++i) {
         const Request::Buffer& buffer = request.buffers[i];
+        if (request.header.isPredicted && buffer.isInput && buffer.given == 0) {
+            constexpr int kOrdinaryByte = 0x3c;  // Floats of it are 0.0115, and halves 1.06.
+            CUDA_CHECK(cudaMemset(buffers[i].data(), kOrdinaryByte, buffer.bytes));
+        }
         tellSimulator<const void*, const char*, unsigned, int, int>(
             "labSimMarkBuffer", buffers[i].data(), buffer.name.data(), buffer.elementBytes,
             buffer.isOutput ? 0 : 1, buffer.isInput ? 0 : 1);
@@ -81,11 +94,13 @@ bool api::prepare(const Request& request, const std::vector<GuardedBuffer>& buff
 bool api::call(const Request& request, const spec::Arguments& arguments) {
     bool isThere = true;
     tellSimulator("labSimReportOperations", 1);
+    markTimeline<void>(request, "labSimStartTimeline");
     if (request.header.isOnHost) {
         isThere = spec::callLabOnHost != nullptr && spec::callLabOnHost(arguments);
     } else {
         spec::callLab(arguments);
     }
+    markTimeline<double>(request, "labSimStopTimeline");
     tellSimulator("labSimReportOperations", 0);
     return isThere;
 }
