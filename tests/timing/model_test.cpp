@@ -37,7 +37,7 @@ std::string lineOfKernels(int number) {
 }  // namespace
 
 TEST_CASE("A large copy goes at each GPU's DRAM bandwidth, and gets no what-if", "[timing]") {
-    const std::string name = GENERATE("h100", "t4", "a100", "rtx4090");
+    const std::string name = GENERATE("h100", "h200", "t4", "a100", "rtx4090");
     const nlohmann::json report = predicted("large_copy", name);
     const nlohmann::json copy = predictionOf(report);
     INFO(copy);

@@ -69,7 +69,7 @@ TEST_CASE("An unknown GPU is refused before anything runs, with the known ones",
     const test::Outcome outcome =
         test::run({test::buildDir() / "sim/simrun", "--gpu", "h300", "absent.cu"});
     CHECK(outcome.status == 2);
-    CHECK_THAT(outcome.err, ContainsSubstring("\"h300\"") && ContainsSubstring("a100, h100"));
+    CHECK_THAT(outcome.err, ContainsSubstring("\"h300\"") && ContainsSubstring("a100, h100, h200"));
 }
 
 TEST_CASE("Calibrating refuses to measure the simulator", "[timing]") {
