@@ -29,6 +29,8 @@ bool BlockWaits::applyTo(const Launch& launch) {
 
 void BlockWaits::onBlockStart() {
     announced_ = heard_ = 0;
+    lastPolled_ = block_.index();
+    fits_ = block_.launch().grid.count() <= block_.launch().blocksOnDevice();
     spins_.assign(block_.launch().warpsPerBlock(), {});
     waits_.clear();
 }
@@ -72,10 +74,13 @@ void BlockWaits::afterAccess(const Step& step) {
         }
         if (hasLane(changing, lane)) {
             change(flag);
-        } else if (flag.changed != 0 && flag.changer == block_.index()) {
-            flag.isBarrier = true;
+        } else if (fits_ && flag.changed != 0 &&
+                   std::exchange(lastPolled_, flag.changer) != flag.changer) {
+            launch_.polls.emplace(block_.index(), flag.changer);
         }
         if (spins) {
+            flag.isBarrier =
+                flag.isBarrier || (flag.changed != 0 && flag.changer == block_.index());
             awaited.push_back(&flag);
         }
     }
@@ -136,7 +141,7 @@ void LaunchWaits::judge(const Launch& launch, FindingSet& findings) const {
     for (const auto& [waiter, waker] : guesses) {
         waiters.insert(waiter);
         wakers.insert(waker);
-        isBarrier = isBarrier || guesses.count({waker, waiter}) != 0;
+        isBarrier = isBarrier || polls.count({waker, waiter}) != 0;
     }
     const bool isChain = !isBarrier && wakers.size() > 1;
     if (waiters.size() < 2 || (!isChain && launch.grid.count() <= launch.blocksOnDevice())) {

@@ -45,7 +45,7 @@ struct LaunchWaits {
     struct Flag {
         std::uint64_t changed = 0;  // the time of its last change
         std::uint64_t changer = 0;
-        bool isBarrier = false;         // a block that changed it has gone on to poll it
+        bool isBarrier = false;         // a block that changed it has gone on to spin on it
         std::shared_ptr<Waker> next{};  // for the blocks that spin on it now
     };
 
@@ -55,6 +55,9 @@ struct LaunchWaits {
     std::uint64_t now = 0;
     std::unordered_map<std::uint64_t, Flag> flags;              // by address
     std::set<std::pair<std::uint64_t, std::uint64_t>> guesses;  // who waited, and for whom
+    // Who read whose flag, in a grid that fits. At a barrier this goes both ways, and in a chain
+    // not.
+    std::set<std::pair<std::uint64_t, std::uint64_t>> polls;
     bool hasGuessAtBarrier = false;
     Finding firstGuess;
     std::uint32_t firstSite = 0;
@@ -86,6 +89,8 @@ private:
     LaunchWaits& launch_;
     std::uint64_t announced_ = 0;
     std::uint64_t heard_ = 0;
+    std::uint64_t lastPolled_ = 0;  // the block whose flag it last read
+    bool fits_ = false;
     std::vector<SpinWatch> spins_;  // by warp
     std::unordered_map<const LaunchWaits::Flag*, Wait> waits_;
     std::optional<Access> access_;  // the one that is taking effect

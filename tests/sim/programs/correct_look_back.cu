@@ -235,9 +235,17 @@ __global__ void meetAtFlags(volatile int* arrived) {
         }
     }
 }
-CASE("a-barrier-of-blocks-that-all-fit") {
-    Buffer<int> arrived(16, zeros);
+__global__ void meetAtCounter(int* count) {
+    for (unsigned round = 1; round <= 3; ++round) {
+        atomicAdd(count, 1);
+        while (atomicAdd(count, 0) < round * gridDim.x) {
+        }
+    }
+}
+CASE("barriers-of-blocks-that-all-fit") {
+    Buffer<int> arrived(16, zeros), count(1, zeros);
     meetAtFlags<<<16, 1>>>(arrived);
+    meetAtCounter<<<16, 1>>>(count);
 }
 
 // Each item of work adds two more. Whoever will fill a slot has taken an earlier one, and so runs.

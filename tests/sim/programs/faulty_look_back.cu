@@ -36,6 +36,20 @@ CASE("look-back-by-index-in-several-waves") {
     expect(scansRight(scanByWarpAndIndex, 1100, 32));
 }
 
+// A block that reads its own flag back is not at a barrier.
+__global__ void chainThatReadsBack(int* sums, int* out) {
+    int before = 0;
+    while (blockIdx.x > 0 && before == 0) {
+        before = atomicAdd(&sums[blockIdx.x - 1], 0);  // warning: block-order "atomicAdd(counter"
+    }
+    atomicExch(&sums[blockIdx.x], before + 1);
+    out[blockIdx.x] = atomicAdd(&sums[blockIdx.x], 0);
+}
+CASE("a-chain-that-reads-its-own-flags") {
+    Buffer<int> sums(6, zeros), out(6);
+    chainThatReadsBack<<<6, 1>>>(sums, out);
+}
+
 __global__ void drawAndIgnore(int* ticket, int* tickets, int* sums) {
     tickets[blockIdx.x] = atomicAdd(ticket, 1);
     int before = 0;
