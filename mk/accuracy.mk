@@ -10,10 +10,12 @@ $(ACCURACY_PROGRAMS): $(ACCURACY_DIR)/%: $(BUILD)/obj/tests/prediction/%.cu.o \
 TEST_PREREQUISITES += $(ACCURACY_PROGRAMS)
 
 ACCURACY_PART := $(or $(call option,PART),tuning)
-ACCURACY_GPU := $(call quote,$(or $(call option,GPU),h100))
+ACCURACY_GPU := $(call quote,$(GPU_OR_DEFAULT))
+ACCURACY_NEEDS := $(filter %/$(ACCURACY_PART),$(ACCURACY_PROGRAMS)) \
+    $(if $(filter rungs,$(ACCURACY_PART)),$(call grade_tools,$(BENCH_LABS)))
 
 .PHONY: accuracy kernel-times
-accuracy: $(SIM_RUN) $(filter %/$(ACCURACY_PART),$(ACCURACY_PROGRAMS)) ## for maintainers: predicted against measured times; takes PART= and ARGS=
+accuracy: $(SIM_RUN) $(ACCURACY_NEEDS) ## for maintainers: predicted against measured times; takes PART= and ARGS=
 	$(Q)$(PYTHON) tests/prediction/accuracy.py --build $(BUILD) --gpu $(ACCURACY_GPU) \
 	    --part $(call quote,$(ACCURACY_PART)) $(call option,ARGS)
 

@@ -23,7 +23,7 @@ def grade(options: argparse.Namespace, file: str) -> Report:
     print(f"  {'predict' if options.gpu else 'count':8} {file}\n", end="", flush=True)
     with tempfile.TemporaryDirectory() as folder:
         path, predicted = Path(folder, "grade.json"), Path(folder, "predictions.json")
-        command = [options.grader, "--json", path, "--seed", "1"]
+        command = [options.grader, "--json", path, "--seed", "1", "--builds", options.builds]
         if options.gpu:
             command += ["--gpu", options.gpu, "--predict", predicted, "--sizes", options.sizes]
         command += [options.lab, options.rubric, file]
@@ -83,6 +83,7 @@ def main() -> None:
     parser.add_argument("--json", type=Path, required=True)
     parser.add_argument("--gpu", default="", help="to predict times for; by default none")
     parser.add_argument("--sizes", default="", help="in place of the lab's predicted sizes")
+    parser.add_argument("--builds", default="", help="a folder that keeps what is compiled")
     parser.add_argument("lab")
     parser.add_argument("rubric")
     parser.add_argument("entries", nargs="+", metavar="NAME FILE")

@@ -3,6 +3,7 @@
 
 #include <catch2/generators/catch_generators.hpp>
 #include <catch2/generators/catch_generators_range.hpp>
+#include <cstdlib>
 #include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -48,6 +49,10 @@ std::vector<int> labsWithRungs() {
 nlohmann::json countRungs(int lab) {
     const test::ScratchDir scratch;
     std::vector<std::string> command = {"python3", "-B", "common/course/bench_counters.py"};
+    // tests/run.py gives a folder that lasts for the run, so that a rung is compiled once.
+    if (const char* builds = std::getenv("TEST_BUILDS")) {
+        command.insert(command.end(), {"--builds", builds});
+    }
     command.insert(command.end(), {"--grader", test::buildDir() / "grade/grader", "--json",
                                    scratch.path() / "counters.json", std::to_string(lab),
                                    scratch.write("rubric.json", rubricFor(lab).dump())});

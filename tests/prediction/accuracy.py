@@ -8,6 +8,7 @@ import json
 from pathlib import Path
 
 from kernels import PARTS, ROOT, predict_kernels
+from rungs import predict_rungs
 from scores import CLEAR_FACTOR, CLOSE_FACTOR, Timing, misranked_pairs, score
 
 
@@ -32,17 +33,24 @@ def print_table(timings: list[Timing]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help="jobs, or versions as in transpose/padded")
-    parser.add_argument("--part", choices=PARTS, default="tuning")
+    parser.add_argument("names", nargs="*", help="jobs, versions as in transpose/padded, or labs")
+    parser.add_argument("--part", choices=[*PARTS, "rungs"], default="tuning")
     parser.add_argument("--gpu", default="h100")
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--json", type=Path, help="also write the times and scores here")
     options = parser.parse_args()
 
-    timings = predict_kernels(options.build, options.part, options.gpu, options.names)
+    build = options.build.resolve()
+    if options.part == "rungs":
+        timings, reasons = predict_rungs(build, options.gpu, options.names)
+    else:
+        timings, reasons = predict_kernels(build, options.part, options.gpu, options.names), {}
+    for name, reason in reasons.items():
+        print(f"Left out: {name}. {reason}")
     print_table(timings)
     if options.json:
-        result = {**score(timings), "timings": [dataclasses.asdict(each) for each in timings]}
+        listed = [dataclasses.asdict(each) for each in timings]
+        result = {**score(timings), "timings": listed, "left_out": reasons}
         options.json.write_text(json.dumps(result, indent=2) + "\n")
 
 

@@ -25,14 +25,15 @@ __global__ void insertion(const float* in, float* out, int window) {
 template <bool kIsLengthKnown>
 __global__ void selection(const float* in, float* out, int anyWindow) {
     const int window = kIsLengthKnown ? kWindow : anyWindow;
+    constexpr int kUnrolled = kIsLengthKnown ? kWindow : 1;
     float values[kWindow];
-#pragma unroll(kIsLengthKnown ? kWindow : 1)
+#pragma unroll kUnrolled
     for (int i = 0; i < window; ++i) {
         values[i] = in[threadNumber() + i];
     }
-#pragma unroll(kIsLengthKnown ? kWindow : 1)
+#pragma unroll kUnrolled
     for (int i = 0; i <= window / 2; ++i) {
-#pragma unroll(kIsLengthKnown ? kWindow : 1)
+#pragma unroll kUnrolled
         for (int j = i + 1; j < window; ++j) {
             const float low = fminf(values[i], values[j]);
             values[j] = fmaxf(values[i], values[j]);
