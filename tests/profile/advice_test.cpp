@@ -58,6 +58,7 @@ TEST_CASE("A histogram that is private to its block is not told to make fewer at
         CHECK_THAT(adviceOn(name, gpu).dump(),
                    !ContainsSubstring("atomic") && !ContainsSubstring("same address"));
     }
+    CHECK_THAT(adviceOn("private-histogram", gpu).dump(), !ContainsSubstring("fewer blocks"));
 }
 
 TEST_CASE("Doubles are named where they slipped in, and not where they are meant", "[profile]") {

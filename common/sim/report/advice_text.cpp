@@ -18,6 +18,9 @@ struct Evidence {
     Counters total;
 
     [[nodiscard]] std::string here() const { return concat("Line ", whatIf.where.line, " "); }
+    [[nodiscard]] bool savesHalf() const {
+        return kernel.prediction && 2 * whatIf.microseconds >= kernel.prediction->microseconds;
+    }
     [[nodiscard]] std::uint64_t threadsPerBlock() const {
         return std::accumulate(kernel.block.begin(), kernel.block.end(), std::uint64_t{1},
                                std::multiplies<>());
@@ -91,12 +94,17 @@ std::string adviseBanks(const Evidence& of) {
 }
 
 // A kernel that has put its values together in shared memory, and whose lanes then update different
-// addresses, is private to its block already. Only fewer blocks can help it.
+// addresses, is private to its block already. Only fewer blocks can help it, and that is worth
+// saying only if their queue is most of its time.
 std::string adviseGlobalAtomics(const Evidence& of) {
     const std::uint64_t updates = of.line.globalAtomics;
     const bool usesShared = of.total.sharedAtomics + of.total.sharedStores.requests > 0;
     const bool isOnceABlock = updates * of.threadsPerBlock() <= of.kernel.threads;
-    if (isOnceABlock || (usesShared && of.line.globalAtomicReplays == 0)) {
+    const bool isPrivate = !isOnceABlock && usesShared && of.line.globalAtomicReplays == 0;
+    if (isPrivate && !of.savesHalf()) {
+        return "";
+    }
+    if (isOnceABlock || isPrivate) {
         return concat(of.here(), "adds each block's result to the total, and ",
                       of.kernel.blocks / of.kernel.launches,
                       " blocks queue up there. Start fewer blocks, and give each more elements "
@@ -166,7 +174,11 @@ std::string adviseOccupancy(const Evidence& of) {
                   counted(of.threadsPerBlock(), "thread"), ". Try 256 threads a block.");
 }
 
+// A kernel that is shorter than its launch has few blocks because it has little to do.
 std::string adviseFewBlocks(const Evidence& of) {
+    if (of.kernel.prediction->bound == "launch") {
+        return "";
+    }
     return concat("The grid has only ", counted(of.whatIf.detail, "block"),
                   ", and a block runs on one SM, so SMs sit idle. Split the work among more "
                   "blocks, at least several for each SM.");
