@@ -74,16 +74,17 @@ unexport LAB JSON
 
 # The GPU whose times are predicted: a name in data/gpus/, or the path of such a file. Commands that
 # predict unasked take GPU_OR_DEFAULT, which GPU=none empties.
-override GPU := $(call home_path,$(call option,GPU))
+# make calibrate takes a new name.
+GPU_GIVEN := $(if $(filter calibrate,$(GOAL)),,$(call home_path,$(call option,GPU)))
 unexport GPU
-GPU_NAMES := $(basename $(notdir $(wildcard data/gpus/*.ini)))
-ifneq ($(filter-out $(GPU_NAMES) none,$(GPU))$(word 2,$(GPU)),)
-ifeq ($(shell test -f $(call quote,$(GPU)) && echo found),)
-$(error GPU=$(GPU) names no GPU. Try one of: $(GPU_NAMES), or none)
+GPU_NAMES := $(sort $(basename $(notdir $(wildcard data/gpus/*.ini))))
+ifneq ($(filter-out $(GPU_NAMES) none,$(GPU_GIVEN))$(word 2,$(GPU_GIVEN)),)
+ifeq ($(shell test -f $(call quote,$(GPU_GIVEN)) && echo found),)
+$(error GPU=$(GPU_GIVEN) names no GPU. Try one of: $(GPU_NAMES), or none)
 endif
 endif
-NAMED_GPU := $(if $(filter-out none,$(GPU)),$(GPU))
-GPU_OR_DEFAULT := $(if $(GPU),$(NAMED_GPU),h100)
+NAMED_GPU := $(if $(filter-out none,$(GPU_GIVEN)),$(GPU_GIVEN))
+GPU_OR_DEFAULT := $(if $(GPU_GIVEN),$(NAMED_GPU),h100)
 
 # Only make handout takes several, as in LAB=0,1,2.
 comma := ,

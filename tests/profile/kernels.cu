@@ -153,7 +153,7 @@ __global__ void twice(float* values) {
     values[globalIndex()] *= 2;
 }
 CASE("streams") {
-    constexpr int kChunk = 1 << 16;
+    constexpr int kChunk = 1 << 18;
     constexpr int kBytes = kChunk * sizeof(float);
     float* host = nullptr;
     cudaMallocHost(&host, 3 * kBytes);

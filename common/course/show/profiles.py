@@ -101,9 +101,9 @@ def add_cards(body: Element, launch: Any) -> None:
 
     card = add_card(cards, "Occupancy")
     add_bar(card, "Theoretical Occupancy", prediction["occupancy"])
-    add_bar(card, "Achieved Occupancy", prediction["achieved_occupancy"])
     add_figure(card, "Capped by", OCCUPANCY_CAPS[prediction["occupancy_limit"]])
     add_figure(card, "Blocks Per SM", f"{prediction['blocks_per_sm']:,}")
+    add_bar(card, "Achieved Occupancy", prediction["achieved_occupancy"])
     add(card, "h4", "Launch Statistics")
     add_figure(card, "Grid Size", extent(launch["grid"], "block"))
     add_figure(card, "Block Size", extent(launch["block"], "thread"))
@@ -122,6 +122,8 @@ def add_kernel(body: Element, kernel: KernelTime) -> None:
     text += f" over {kernel.launches:,} launches" if kernel.launches > 1 else ""
     text += f", limited by {limit_text(prediction['bound'])}."
     text += " The figures are of the longest launch." if len(kernel.records) > 1 else ""
+    if prediction["bound"] == "launch":
+        text += " A larger input would show what limits the kernel itself."
     add(body, "p", text)
     add_cards(body, kernel.longest)
 

@@ -38,6 +38,15 @@ def tick_text(microseconds: float) -> str:
     return f"{float(value):g} {unit}" if microseconds else "0"
 
 
+def busy_time(operations: list[Any]) -> float:
+    """How long at least one of them is under way."""
+    busy = reached = 0.0
+    for start, length in sorted((each["start"], each["microseconds"]) for each in operations):
+        busy += max(0, start + length - max(start, reached))
+        reached = max(reached, start + length)
+    return busy
+
+
 def add_totals(figure: Element, operations: list[Any]) -> None:
     """It is also the key to the colours."""
     times = defaultdict(list)
@@ -59,8 +68,8 @@ def add_timeline(body: Element, call: Any) -> None:
     in_turn = sum(operation["microseconds"] for operation in operations)
     caption = f"Case {call['case']}: " if "case" in call else ""
     caption += f"{counted(len(operations), 'operation')} on {counted(len(streams), 'stream')}."
-    if in_turn > 1.05 * end:
-        caption += f" They overlap, and take {duration_text(end)}."
+    if in_turn > 1.05 * (busy := busy_time(operations)):
+        caption += f" They overlap, and keep the GPU busy for {duration_text(busy)}."
         caption += f" One after another, they would take {duration_text(in_turn)}."
     elif len(streams) > 1:
         caption += " They hardly overlap."
