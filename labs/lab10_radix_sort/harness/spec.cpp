@@ -70,7 +70,8 @@ Spec makeSpec() {
     lab.passes = 32;
 
     lab.profiled = {16384};
-    lab.predicted = casesOf({{1 << 20}});
+    // In a split by one bit, places depend on every block, so only the first can be predicted.
+    lab.predicted = casesOf({{1 << 16}, {1 << 20}});
     lab.parts = {
         {"tile", "One tile", casesOf({{1}, {2}, {7}, {32}, {33}, {100}, {256}})},
         {"tiles", "Several tiles", casesOf({{257}, {1024}, {1025}, {4099}, lab.profiled})},
