@@ -5,12 +5,15 @@
 #include "bench/device_data.cuh"
 #include "bench/peers.h"
 #include "gold.h"
+#include "runtime/arguments.h"
 #include "runtime/scratch.h"
 
 namespace course {
 namespace {
 
 using lab8::kBinCount;
+
+constexpr int kMostBytes = 1 << 30;
 
 // The kinds are those of the grader's cases.
 struct Bytes {
@@ -84,12 +87,16 @@ Peers makePeers() {
     peers.timed.insert(peers.timed.begin() + 1, timedBytes(1 << 28, "skewed"));
     peers.timed.push_back(timedBytes(1 << 24, "skewed", {false}));
     peers.timedFor = [](const spec::Sizes& n) {
+        // Near the largest int, CUB 3.0 gives wrong counts.
+        if (n[0] > kMostBytes) {
+            throw InputError("SIZES= has " + spec::sizesText(n) + ", which is over 2^30 bytes.");
+        }
         return std::vector{timedBytes(n[0], "uniform", {true, 1.0 * n[0]}),
                            timedBytes(n[0], "skewed")};
     };
-    peers.sweep = {/*count=*/24, /*most=*/{1 << 30}};
+    peers.sweep = {/*count=*/24, /*most=*/{kMostBytes}};
     for (const char* kind : {"uniform", "skewed", "same"}) {
-        peers.real.push_back(timedBytes(1 << 30, kind, {false, 0, false, "a file of 1 GiB"}));
+        peers.real.push_back(timedBytes(kMostBytes, kind, {false, 0, false, "a file of 1 GiB"}));
     }
     peers.fillVariant = [](const spec::Arguments& with, const Filling& filling) {
         fill<unsigned char>(
