@@ -106,7 +106,9 @@ def draw(report: Report, ladders: list[Ladder]) -> Figure:
     heights = [1.3 + 0.27 * len(styles), max(3.4, 0.8 + 0.2 * len(styles))]
     width = max(10, 1.8 + 4.8 * len(ladders))
     figure = Figure(figsize=(width, 0.6 + sum(heights)), layout="constrained")
-    is_sampled = any(row.prediction and row.prediction["sampled"] for x in ladders for row in x.rows)
+    is_sampled = any(
+        row.prediction and row.prediction["sampled"] for x in ladders for row in x.rows
+    )
     figure.suptitle(
         f"Lab {report['lab']}, {report['title']}: predicted for {gpu_text(report['gpu'])}"
         + (", from samples of the blocks" if is_sampled else "")

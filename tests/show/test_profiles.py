@@ -17,14 +17,23 @@ KERNELS = Path("tests/profile/kernels.cu")
 
 
 def html_of(case: str) -> bytes:
-    simrun = [BUILD / "sim/simrun", "--gpu", "h100", "--sample", BUILD / "sim/profile/kernels", case]
+    simrun = [
+        BUILD / "sim/simrun",
+        "--gpu",
+        "h100",
+        "--sample",
+        BUILD / "sim/profile/kernels",
+        case,
+    ]
     return render(run_program(list(map(str, simrun)), KERNELS), [], "")
 
 
 class Profiles(unittest.TestCase):
     def test_a_lab_is_profiled_at_the_size_of_a_gpu(self) -> None:
         run = make_show("LAB=0", "SOLUTION=1", "GPU=t4")
-        self.assertRegex(run.stdout, r"Case 268435456 .* is predicted to take [\d.]+ ms", run.stderr)
+        self.assertRegex(
+            run.stdout, r"Case 268435456 .* is predicted to take [\d.]+ ms", run.stderr
+        )
         page = Page((BUILD / "show/lab0.html").read_bytes())
         self.assertRegex(page.text, r"Predicted time on .*T4 \(from data sheets, unchecked\)")
         self.assertRegex(page.text, r"DRAM Throughput(9\d|100)%")

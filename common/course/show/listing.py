@@ -105,7 +105,9 @@ def add_listing(parent: Element, subject: Subject) -> None:
             kind = "count costly" if cell.is_costly and cell.text else "count"
             element = add(row, "td", cell.text, kind, **({"title": name} if cell.text else {}))
             if name == TIME and cell.text:
-                element.attrib.update({"class": "count time", "style": f"--share: {cell.share:.0%}"})
+                element.attrib.update(
+                    {"class": "count time", "style": f"--share: {cell.share:.0%}"}
+                )
         add(row, "td", number, "number")
         add(row, "td", code, "code comment" if code.lstrip().startswith("//") else "code")
 

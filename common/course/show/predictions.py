@@ -1,7 +1,7 @@
 """Adds up the predictions of a page by kernel and by line.
 
-A page has one for each call that was predicted: a lab's launch function, or a whole program. Each is
-the simulator's prediction for a program, with its `launches` added.
+A page has one for each call that was predicted: a lab's launch function, or a whole program. Each
+is the simulator's prediction for a program, with its `launches` added.
 """
 
 from __future__ import annotations

@@ -143,7 +143,9 @@ def add_profile(body: Element, contents: Element, subject: Subject) -> None:
     add(body, "h2", f"Predicted time on {gpu_text(subject.predictions[0])}", id="profile")
     for call in subject.predictions:
         add(body, "p", summary_of(call), "verdict")
-    aside = " The case is of a GPU's size, and not the small one that is drawn." * bool(subject.case)
+    aside = " The case is of a GPU's size, and not the small one that is drawn." * bool(
+        subject.case
+    )
     add(body, "p", f"No GPU ran this: every time here comes from a model.{aside}", "idea")
     kernels = kernels_of(subject.predictions)
     for advice in advice_in(subject.predictions):
@@ -157,7 +159,11 @@ def add_profile(body: Element, contents: Element, subject: Subject) -> None:
         if index == 0 and kernel.microseconds:
             add(body, "p", HOW_TO_READ, "idea")
     if rest := [kernel.name for kernel in kernels[MAX_KERNELS:]]:
-        add(body, "p", f"The page leaves out {counted(len(rest), 'quicker kernel')}: {listed(rest)}.")
+        add(
+            body,
+            "p",
+            f"The page leaves out {counted(len(rest), 'quicker kernel')}: {listed(rest)}.",
+        )
     if calls := [x for x in subject.predictions if x.get("timeline") and "unavailable" not in x]:
         add(contents, "a", "The timeline of streams", href="#timeline")
         add(body, "h3", "The predicted timeline of streams", id="timeline")
