@@ -1,6 +1,7 @@
 #include "sim/timing/contention.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <unordered_map>
 #include <utility>
@@ -11,8 +12,30 @@ namespace {
 // So many neighbouring lines lie in one slice of L2, whose atomic unit does a sector at a time.
 constexpr std::uint64_t kLinesOfASlice = 4;
 
+// The atomics of one line, or of one slice.
+struct Load {
+    HotSpot spot;
+    double lanes = 0;
+    // Of compare-and-swaps that are tried until they succeed: the successes, and their words.
+    double swaps = 0;
+    std::array<std::uint32_t, kLinesOfASlice> swappedWords{};
+
+    // On the simulator warps take turns, so only the lanes of one warp make each other try again.
+    // On a GPU, one of an address's rivals wins in each round, and on average half are still
+    // trying.
+    [[nodiscard]] double cyclesWithRetries(const Gpu& gpu, double fewestRivals) const {
+        double words = 0;
+        for (const std::uint32_t ofLine : swappedWords) {
+            words += countLanes(ofLine);
+        }
+        const double rivals = swaps / std::max(words, 1.0);
+        const double round = std::max(gpu.atomicLatency, swaps / 2 * spot.cycles / lanes);
+        return std::max(spot.cycles, rivals < fewestRivals ? 0 : rivals * round);
+    }
+};
+
 // By slot and line.
-using Updates = std::map<std::pair<std::uint32_t, std::uint64_t>, HotSpot>;
+using Updates = std::map<std::pair<std::uint32_t, std::uint64_t>, Load>;
 
 Updates updatesOf(const Subject& subject, const BlockTrace& block) {
     const Gpu& gpu = subject.gpu;
@@ -23,7 +46,13 @@ Updates updatesOf(const Subject& subject, const BlockTrace& block) {
             for (const Line* line = first; op.kind == Op::kAtomic && line != first + event.lines;
                  ++line) {
                 const double sums = op.update == Op::Update::kReal ? line->repeats : 0;
-                HotSpot& spot = updates[{op.slot, line->number}];
+                Load& load = updates[{op.slot, line->number}];
+                load.lanes += 1.0 * event.lanes / event.lines;
+                if (op.isSwap && op.isPoll) {
+                    load.swaps += countLanes(line->words) * block.changingSwaps;
+                    load.swappedWords[0] |= line->words;
+                }
+                HotSpot& spot = load.spot;
                 spot.cycles +=
                     std::max(line->passes * gpu.atomicIntegerCycles, sums * gpu.atomicFloatCycles);
                 spot.updates += line->repeats;
@@ -48,9 +77,8 @@ HotSpot findHotSpot(const Subject& subject, const Population& population) {
     const std::uint64_t wave = std::min(population.residentBlocks(), population.blocks());
     const std::uint64_t first = (population.blocks() - wave) / 2;
     std::unordered_map<const BlockTrace*, Updates> known;
-    std::unordered_map<std::uint64_t, HotSpot> slices;
+    std::unordered_map<std::uint64_t, Load> slices;
     std::map<std::uint32_t, double> linesAt;  // by site
-    HotSpot hottest;
     double work = 0;
     std::size_t seen = 0;
     for (std::uint64_t index = first; index < first + wave && seen < kMostUpdates; ++index) {
@@ -58,19 +86,32 @@ HotSpot findHotSpot(const Subject& subject, const Population& population) {
         if (known.count(&block) == 0) {
             known[&block] = updatesOf(subject, block);
         }
-        for (const auto& [place, spot] : known[&block]) {
+        for (const auto& [place, load] : known[&block]) {
+            const HotSpot& spot = load.spot;
             const auto [slot, line] = place;
             // The popular bins of a histogram are the same in every block.
             const bool stays = population.motion(slot).kind == Motion::kScattered;
             const std::uint64_t shift = stays ? 0 : population.shift(slot, block.index, index);
-            HotSpot& slice =
-                slices[population.moved(slot, line, shift / kLineWords) / kLinesOfASlice];
-            slice = {slice.cycles + spot.cycles, slice.updates + spot.updates, spot.site};
+            const std::uint64_t moved = population.moved(slot, line, shift / kLineWords);
+            Load& slice = slices[moved / kLinesOfASlice];
+            slice.spot = {slice.spot.cycles + spot.cycles, slice.spot.updates + spot.updates,
+                          spot.site};
+            slice.lanes += load.lanes;
+            slice.swaps += load.swaps;
+            slice.swappedWords[moved % kLinesOfASlice] |= load.swappedWords[0];
             linesAt[spot.site] += spot.lines;
-            hottest = slice.cycles > hottest.cycles ? slice : hottest;
         }
         seen += known[&block].size();
         work += block.recordedWork;
+    }
+    // The copies of one stand-in are rivals that the real blocks may not be.
+    const double copies = static_cast<double>(wave) / static_cast<double>(known.size());
+    HotSpot hottest;
+    for (const auto& [number, slice] : slices) {
+        if (const double cycles = slice.cyclesWithRetries(subject.gpu, 3 * copies);
+            cycles > hottest.cycles) {
+            hottest = {cycles, slice.spot.updates, slice.spot.site};
+        }
     }
     const double times = population.work() / std::max(work, 1.0);
     return {hottest.cycles * times, hottest.updates * times, hottest.site,

@@ -314,7 +314,7 @@ private:
         if (op.kind == Op::kLoad) {
             earliest = std::max(earliest, warp.loadedWords.ago(wordsInFlight_));
         }
-        earliest += useLoadStoreUnit(warp, wavefronts, Prediction::kL1);
+        earliest += useLoadStoreUnit(warp, op.isBulk ? 1 : wavefronts, Prediction::kL1);
         double arrival = 0;
         const double fillsBefore = memory_.fills();
         for (const Line* line = lines; line != lines + event.lines; ++line) {
@@ -323,7 +323,7 @@ private:
                                         {now_, warp.time, earliest}));
         }
         // What arrives from L2 is written to L1 through the same banks.
-        const double fills = memory_.fills() - fillsBefore;
+        const double fills = op.isBulk ? 0 : memory_.fills() - fillsBefore;
         loadStoreUnit_.serve(now_, fills);
         result_.tally.busyCycles[Prediction::kL1] += fills;
         lastStoreAt_ = op.kind == Op::kLoad ? lastStoreAt_ : std::max(lastStoreAt_, arrival);

@@ -10,6 +10,8 @@
 namespace sim::timing {
 namespace {
 
+constexpr std::uint8_t kWordsSavedByACall = 4;
+
 std::vector<std::uint32_t> numberStretches(const Function& function) {
     std::vector<std::uint32_t> numbers(function.code.size() + 1);
     for (std::size_t pc = 0; pc < function.code.size(); ++pc) {
@@ -74,8 +76,9 @@ void spreadSpills(std::vector<Op>& ops, std::uint32_t bytes, std::uint8_t Op::* 
     double due = 0.5;
     for (Op& op : ops) {
         due += op.cost.issue / slots * bytes / sizeof(std::uint32_t);
-        op.*count = static_cast<std::uint8_t>(std::min(due, 255.0));
-        due -= op.*count;
+        const auto added = static_cast<std::uint8_t>(std::min(due, 255.0 - op.*count));
+        op.*count += added;
+        due -= added;
     }
 }
 
@@ -90,6 +93,10 @@ Code lower(const Program& program, const ptx::Resources& resources, const Gpu& g
         Lowering lowering{function, values, gpu, {}, numberStretches(function)};
         for (const Instruction& instruction : function.code) {
             Op& op = lowering.ops.emplace_back(describe(instruction, values, gpu));
+            // A function that calls itself saves its return address and a few values on the stack.
+            if (instruction.role == Role::kCall && instruction.callee == &function) {
+                op.spillStores = op.spillLoads = kWordsSavedByACall;
+            }
             // With no stack, ptxas has kept the local arrays in registers after all.
             if (instruction.space == Space::kLocal && resources.stackBytes == 0) {
                 op.kind = Op::kArithmetic;

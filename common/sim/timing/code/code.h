@@ -83,6 +83,8 @@ struct Op {
     bool isPoll = false;           // a load in a loop that waits for another thread
     bool isSignal = false;         // a store that another block may be waiting for
     bool isMatch = false;          // its cost grows with the different values of the lanes
+    bool isSwap = false;           // a compare-and-swap
+    bool isBulk = false;           // a copy that an engine makes, without the load/store unit
     bool isPredicated = false;     // it lies under a kPredication
     std::uint8_t unrolling = 1;    // of a loop's branch: the trips that ptxas makes into one
     std::uint8_t groupsLeft = 0;   // of kWaitForCopies

@@ -178,6 +178,11 @@ void describeAtomic(const Instruction& instruction, const Values& values, const 
     const bool adds = hasModifier(instruction, "add");
     const bool swaps = hasModifier(instruction, "cas") || hasModifier(instruction, "exch");
     op.kind = Op::kAtomic;
+    op.isSwap = hasModifier(instruction, "cas");
+    if (instruction.isOfMemoryBarrier || verbOf(instruction) == "mbarrier") {
+        op.update = Op::Update::kCount;
+        return;
+    }
     if (type.isReal()) {
         op.update = Op::Update::kReal;
     } else if (type.bits == 64 && !swaps) {
@@ -232,7 +237,7 @@ void describeTile(const Instruction& instruction, const Gpu& gpu, Op& op) {
         op.cost.latency = static_cast<float>(isAsync ? 0 : gpu.tensorLatency);
     } else if (tile.isBulk()) {
         op.kind = tile.job == Tile::kBulkLoad ? Op::kAsyncCopy : Op::kStore;
-        op.bypassesL1 = true;
+        op.bypassesL1 = op.isBulk = true;
     } else if (tile.job == Tile::kMove) {
         op.kind = tile.output.rows.empty() ? Op::kStore : Op::kLoad;
         if (verbOf(instruction) == "wmma") {

@@ -53,6 +53,11 @@ public:
         warp.event = {number, 0, 0, 0, static_cast<std::uint8_t>(countLanes(active))};
         warp.hasEvent = true;
         warp.trace.work += op.cost.issue;
+        if (op.isSwap && step.lanes != 0) {
+            const unsigned lane = firstLane(step.lanes);
+            ++swaps_;
+            changingSwaps_ += ((step.input(1)[lane] ^ step.input(2)[lane]) & ~0U) != 0 ? 1 : 0;
+        }
         if (op.isMatch && step.lanes != 0) {
             warp.event.ways = differentValues(step.lanes, step.input(0));
         }
@@ -234,6 +239,8 @@ private:
             warp.trace.lines.clear();
             warp = {{std::move(warp.trace.events), std::move(warp.trace.lines)}, {}, false, -1, {}};
         }
+        block->changingSwaps =
+            std::exchange(changingSwaps_, 0.0) / std::max(std::exchange(swaps_, 0.0), 1.0);
         block->tickets = std::exchange(tickets_, 0);
         block->swapContenders = static_cast<double>(std::exchange(mostSwaps_, 0) * warps_.size()) /
                                 std::max(std::exchange(swapRequests_, 0.0), 1.0);
@@ -254,6 +261,8 @@ private:
     const Function* function_ = nullptr;
     std::uint32_t firstOp_ = 0;
     std::uint64_t tickets_ = 0;
+    double swaps_ = 0;
+    double changingSwaps_ = 0;
     std::unordered_map<std::uint64_t, std::uint64_t> swapsAt_;
     std::uint64_t mostSwaps_ = 0;
     double swapRequests_ = 0;

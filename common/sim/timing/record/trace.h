@@ -66,6 +66,8 @@ struct BlockTrace {
     double recordedWork = 0;
     double longestWarp = 0;
     std::uint64_t tickets = 0;  // global atomics whose result it used
+    // Of its compare-and-swaps, those that would change the value, and so make others try again.
+    double changingSwaps = 0;
     // The updates of its busiest shared word, over the requests that a warp makes of that kind.
     double swapContenders = 0;
 
