@@ -1,5 +1,6 @@
-// A block's warps take turns, a request at a time. "Lately" is as far back as the block's fair
-// share of L2 reaches, and a table of that size remembers it.
+// A block's warps take turns, each with the run of loads that an unrolled loop issues together.
+// "Lately" is as far back as the block's fair share of L2 reaches, and a table of that size
+// remembers it.
 #include "sim/timing/footprint.h"
 
 #include <algorithm>
@@ -14,11 +15,6 @@ public:
         : code_(code), population_(population), recent_(lines) {}
 
     std::vector<Touch> footprintOf(BlockTrace& block) {
-        struct Cursor {
-            const Event* event;
-            const Event* end;
-            Line* line;
-        };
         std::vector<Cursor> cursors;
         cursors.reserve(block.warps.size());
         for (WarpTrace& warp : block.warps) {
@@ -28,22 +24,32 @@ public:
         touches_.clear();
         for (bool hasMore = true; std::exchange(hasMore, false);) {
             for (Cursor& at : cursors) {
-                at.event =
-                    std::find_if(at.event, at.end, [](const Event& e) { return e.lines > 0; });
-                if (at.event == at.end) {
-                    continue;
-                }
-                for (const Line* end = at.line + at.event->lines; at.line != end; ++at.line) {
-                    note(*at.line, code_.ops[at.event->op]);
-                }
-                ++at.event;
-                hasMore = true;
+                hasMore = takeTurn(at) || hasMore;
             }
         }
         return touches_;
     }
 
 private:
+    struct Cursor {
+        const Event* event;
+        const Event* end;
+        Line* line;
+    };
+
+    // Returns whether the warp has more to do.
+    bool takeTurn(Cursor& at) {
+        constexpr unsigned kLoadsInARow = 16;
+        for (unsigned loads = 0; at.event != at.end && loads < kLoadsInARow; ++at.event) {
+            const Op& op = code_.ops[at.event->op];
+            for (const Line* end = at.line + at.event->lines; at.line != end; ++at.line) {
+                note(*at.line, op);
+            }
+            loads += at.event->lines == 0 ? 0 : op.kind == Op::kLoad ? 1 : kLoadsInARow;
+        }
+        return at.event != at.end;
+    }
+
     // A place in the footprint. It is checked before use, so another block's does no harm.
     struct Recent {
         std::size_t touch = 0;

@@ -1,6 +1,7 @@
 #include "sim/timing/traffic.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <map>
 #include <unordered_map>
 
@@ -86,7 +87,13 @@ public:
                         : State{l2_.launch_, state.dirtyWords, kInherited, state.sectors};
         }
         if (state.dirtyWords != 0 && state.writer != kInherited) {
-            fill(state, -1);
+            // Only a block that starts at about the same time can be quicker than that read.
+            if (std::abs(static_cast<std::int32_t>(block - state.block)) < l2_.gpu_.sms) {
+                fill(state, -1);
+            } else {
+                state.sectors |= sectorsAmong(state.dirtyWords);
+                state.ownSectors |= sectorsAmong(state.dirtyWords);
+            }
         }
         if (kind != Op::kStore) {
             const unsigned wanted = sectorsAmong(words) & ~fullSectorsAmong(state.dirtyWords);
@@ -97,6 +104,7 @@ public:
         if (kind == Op::kStore || kind == Op::kAtomic) {
             state.dirtyWords |= words;
             state.writer = slot;
+            state.block = static_cast<std::uint32_t>(block);
         }
         if (state.dirtyWords != 0 && state.writer != kInherited) {
             fill(state, 1);

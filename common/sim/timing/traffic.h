@@ -61,6 +61,7 @@ private:
         std::uint32_t writer = 0;  // a slot of that launch, or kInherited
         std::uint8_t sectors = 0;
         std::uint8_t ownSectors = 0;  // those that would be there after a cold start
+        std::uint32_t block = 0;      // that last wrote it
     };
 
     const Gpu& gpu_;
