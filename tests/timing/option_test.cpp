@@ -14,6 +14,8 @@ TEST_CASE("A prediction changes no finding, counter or status", "[timing]") {
     CHECK(timed.outcome.status == plain.outcome.status);
     CHECK(timed.report.erase("prediction") == 1);
     CHECK(timed.report.at("launches").at(0).erase("prediction") == 1);
+    // Advice is ranked by the prediction, if there is one.
+    timed.report.at("launches").at(0).at("advice") = plain.report.at("launches").at(0).at("advice");
     CHECK(timed.report == plain.report);
 }
 
