@@ -97,7 +97,9 @@ TEST_CASE("Each lab's predicted sizes have the library's time on an H100", "[pro
             scriptOutput("bench_predictions.py", {"--recorded", "data/bench", json});
         INFO(tables);
         CHECK(report["results"][0]["counters"].at("instructions") > 0);
+        // make grade takes the first size. A later one may say why it cannot be predicted.
+        CHECK(report["results"][0]["predictions"][0].contains("microseconds"));
         CHECK(test::allMatches(tables, std::regex("(share) occupancy")).size() ==
-              report.at("sizes").size());
+              test::allMatches(tables, std::regex("(occupancy) limited by")).size());
     }
 }
