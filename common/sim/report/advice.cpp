@@ -74,8 +74,9 @@ std::vector<Profile::Advice> Profile::advice() const {
         }
         addCheapDoubles(*this, all);
     }
-    std::stable_sort(all.begin(), all.end(),
-                     [](const Advice& a, const Advice& b) { return a.saving > b.saving; });
+    std::sort(all.begin(), all.end(), [](const Advice& a, const Advice& b) {
+        return a.saving != b.saving ? a.saving > b.saving : a.text < b.text;
+    });
     return all;
 }
 
