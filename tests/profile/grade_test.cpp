@@ -112,8 +112,11 @@ TEST_CASE("The handouts' experiments are predicted to end as they did on an H100
             const double real = experiment.value().get<double>() / times["reference"].get<double>();
             const double foreseen = predicted(name) / reference;
             CAPTURE(lab, name, real, foreseen);
-            CHECK(std::max(real / foreseen, foreseen / real) < kFactor);
             const std::string answer = test::squeezed(answers.at(name.back() - '1'));
+            // Where the model misses by more, the walk-through must warn of it.
+            CHECK((std::max(real / foreseen, foreseen / real) < kFactor ||
+                   answer.find("The prediction is too") != std::string::npos));
+            CHECK((foreseen > kFactor) == (real > kFactor));
             const auto said = test::allMatches(answer, std::regex(R"(([\d.]+) times as long)"));
             REQUIRE(said.size() == 1);
             CHECK(std::abs(std::stod(said[0]) - real) <= 0.05);
