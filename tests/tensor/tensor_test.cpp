@@ -82,7 +82,7 @@ TEST_CASE("A tile counts as whole requests, and a multiply as all its FLOPs", "[
 }
 
 TEST_CASE("The advice on a tile's bank conflicts keeps its rows aligned", "[sim][tiles]") {
-    const nlohmann::json launch = launchOf("correct_tensor", "wmma-of-each-type");
+    const nlohmann::json launch = launchOf("correct_tensor", "wmma-from-an-unpadded-tile");
     CHECK(launch.at("flops") == 2 * 64 * 64 * 64);
     CHECK_THAT(launch.at("advice").dump(), ContainsSubstring("Pad each row of the tile by 8"));
 }

@@ -107,8 +107,8 @@ std::string adviseGlobalAtomics(const Evidence& of) {
     if (isOnceABlock || isPrivate) {
         return concat(of.here(), "adds each block's result to the total, and ",
                       of.kernel.blocks / of.kernel.launches,
-                      " blocks queue up there. Start fewer blocks, and give each more elements "
-                      "with a grid-stride loop.");
+                      " blocks queue up there. Start fewer blocks, so that each has more "
+                      "elements. With a grid-stride loop, any number of blocks will do.");
     }
     // A sample's count would mislead.
     const bool isSampled = of.kernel.prediction && of.kernel.prediction->isSampled;

@@ -51,6 +51,31 @@ CASE("wmma-with-garbage-in-rows-that-are-not-stored") {
     checkTiles<half, half, float, 16, 16, 16>(37);
 }
 
+// The tile's rows are 128 bytes long, so all of a fragment's rows start in the same bank.
+__global__ void squareUnpadded(float* out) {
+    constexpr int kSide = 64;
+    __shared__ __align__(32) half ones[kSide * kSide];
+    for (int i = threadIdx.x; i < kSide * kSide; i += 32) {
+        ones[i] = 1.0f;
+    }
+    __syncwarp();
+    wmma::fragment<wmma::matrix_a, 16, 16, 16, half, wmma::row_major> left;
+    wmma::fragment<wmma::matrix_b, 16, 16, 16, half, wmma::row_major> right;
+    wmma::fragment<wmma::accumulator, 16, 16, 16, float> sums;
+    wmma::fill_fragment(sums, 0);
+    for (int i = 0; i < 64; ++i) {
+        wmma::load_matrix_sync(left, ones + i / 16 * 16 * kSide + i % 4 * 16, kSide);
+        wmma::load_matrix_sync(right, ones + i % 4 * 16 * kSide + i / 4 % 4 * 16, kSide);
+        wmma::mma_sync(sums, left, right, sums);
+    }
+    wmma::store_matrix_sync(out, sums, 16, wmma::mem_row_major);
+}
+CASE("wmma-from-an-unpadded-tile") {
+    Buffer<float> out(16 * 16);
+    squareUnpadded<<<1, 32>>>(out);
+    out.expectEach([](int) { return 64 * 16; });
+}
+
 // Two warps multiply 32 rows by 16 columns, and fetch each step's tiles during the step before.
 __global__ void multiplyInStages(const half* a, const half* b, float* c, int depth) {
     __shared__ __align__(16) half left[2][32][24];
