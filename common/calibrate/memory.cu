@@ -15,7 +15,7 @@ enum class Kind { kLoadInL1, kLoad, kStore, kAddInteger, kAddFloat, kFetchAndAdd
 template <Kind kKind>
 __device__ unsigned access(unsigned* word, unsigned zero) {
     unsigned found = 0;
-    if (kKind == Kind::kLoadInL1) {
+    if (kKind == Kind::kLoadInL1) {  // NOLINT(bugprone-branch-clone): the PTX differs
         asm volatile("ld.global.ca.u32 %0, [%1];" : "=r"(found) : "l"(word));
     } else if (kKind == Kind::kLoad) {
         asm volatile("ld.global.cg.u32 %0, [%1];" : "=r"(found) : "l"(word));
@@ -88,7 +88,7 @@ public:
     explicit MemoryBench(Bench& bench)
         : bench_(bench),
           sms_(bench.device.multiProcessorCount),
-          inL2_(powerOfTwoBelow(bench.device.l2CacheSize / 4 / kLineBytes)),
+          inL2_(powerOfTwoBelow(bench.device.l2CacheSize / 4.0 / kLineBytes)),
           all_(static_cast<unsigned>(bench.words() / kLineWords)) {}
 
     void measureLatencies() {

@@ -52,7 +52,9 @@ __global__ void readLinesOfL1(const unsigned* words, unsigned* sink, bool isScat
     unsigned sum = 0;
 #pragma unroll 8
     for (int i = 0; i < kRequests; ++i, own += zero) {
-        sum += __ldca(own);
+        unsigned word = 0;
+        asm volatile("ld.global.ca.u32 %0, [%1];" : "=r"(word) : "l"(own));
+        sum += word;
     }
     sink[threadIdx.x] = sum;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 #include "sim/report/text.h"
@@ -44,14 +45,14 @@ void addWhatIfs(std::vector<Prediction::WhatIf>& all, const std::vector<Predicti
             same->microseconds += added.microseconds;
         }
     }
-    std::stable_sort(all.begin(), all.end(),
-                     [](const auto& a, const auto& b) { return a.microseconds > b.microseconds; });
+    sortBySaving(all);
 }
 
 std::vector<std::string> linesByShare(const std::map<SourceLine, double>& shares) {
     std::vector<std::pair<SourceLine, double>> sorted(shares.begin(), shares.end());
-    std::stable_sort(sorted.begin(), sorted.end(),
-                     [](const auto& a, const auto& b) { return a.second > b.second; });
+    std::sort(sorted.begin(), sorted.end(), [](const auto& a, const auto& b) {
+        return std::tie(b.second, a.first) < std::tie(a.second, b.first);
+    });
     std::vector<std::string> lines;
     lines.reserve(sorted.size());
     for (const auto& [line, share] : sorted) {
@@ -148,6 +149,13 @@ std::string Prediction::headline() const {
     const std::string text = concat(durationText(microseconds), ", limited by ", boundText(bound));
     const std::size_t unit = unitNamed(bound);
     return unit == kUnitCount ? text : concat(text, " (", std::lround(100 * busy[unit]), "% busy)");
+}
+
+void sortBySaving(std::vector<Prediction::WhatIf>& whatIfs) {
+    std::sort(whatIfs.begin(), whatIfs.end(), [](const auto& a, const auto& b) {
+        return std::tie(b.microseconds, a.kind, a.where, a.isStore) <
+               std::tie(a.microseconds, b.kind, b.where, b.isStore);
+    });
 }
 
 std::string boundText(const std::string& bound) {

@@ -87,6 +87,9 @@ struct Prediction {
     [[nodiscard]] std::string headline() const;
 };
 
+// The largest first.
+void sortBySaving(std::vector<Prediction::WhatIf>& whatIfs);
+
 // "DRAM bandwidth", for "dram". It follows "limited by".
 std::string boundText(const std::string& bound);
 

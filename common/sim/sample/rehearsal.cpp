@@ -106,8 +106,8 @@ std::vector<std::uint64_t> TimingRation::take(std::uint64_t count) {
 
 std::vector<std::uint64_t> TimingRation::next(const Results& soFar) {
     // However heavy the blocks, there are a few, unless that takes more than this.
-    constexpr std::uint64_t kFewBlocks = 8;
-    constexpr std::uint64_t kWorkOfAFewBlocks = 4'000'000;
+    constexpr std::uint64_t kLeastBlocks = 8;
+    constexpr std::uint64_t kMostWorkForThose = 4'000'000;
     constexpr std::uint64_t kMoreIfUnlike = 6;
     constexpr double kAlike = 0.02;
     const std::uint64_t done = given_.size();
@@ -118,7 +118,7 @@ std::vector<std::uint64_t> TimingRation::next(const Results& soFar) {
     }
     // After a block has failed, the results start again.
     const std::uint64_t work = std::max(workOf(launch_, done, soFar), earlierWork_);
-    if (done - lotSize_ >= kFewBlocks) {
+    if (done - lotSize_ >= kLeastBlocks) {
         const double before =
             static_cast<double>(earlierWork_) / static_cast<double>(done - lotSize_);
         const double lately = static_cast<double>(work - earlierWork_) /
@@ -131,7 +131,7 @@ std::vector<std::uint64_t> TimingRation::next(const Results& soFar) {
     if (left <= done && work < 2 * enough) {
         return take(left);
     }
-    if (done < kFewBlocks && work < kWorkOfAFewBlocks) {
+    if (done < kLeastBlocks && work < kMostWorkForThose) {
         return take(2);
     }
     return take(work < enough ? std::min(done, (enough - work) * done / work + 1) : 0);

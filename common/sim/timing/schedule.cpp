@@ -52,10 +52,10 @@ public:
     }
 
     void play() {
-        for (double next = 0; next != kNever; next = advance(next)) {
-            now_ = next;
+        while (now_ != kNever) {
             runHost();
             startTasks();
+            now_ = advance(now_);
         }
     }
 

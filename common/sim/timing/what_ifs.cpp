@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 namespace sim::timing {
 namespace {
@@ -202,8 +203,8 @@ private:
                 sites.push_back(site);
             }
         }
-        std::stable_sort(sites.begin(), sites.end(), [&](std::uint32_t a, std::uint32_t b) {
-            return amount(counters[a]) > amount(counters[b]);
+        std::sort(sites.begin(), sites.end(), [&](std::uint32_t a, std::uint32_t b) {
+            return std::pair(amount(counters[a]), b) > std::pair(amount(counters[b]), a);
         });
         while (
             sites.size() > kMostLinesOfAKind ||
@@ -248,8 +249,7 @@ std::vector<Prediction::WhatIf> findWhatIfs(const Survey& survey, const Traffic&
     trials.tryAtomics();
     trials.tryInstructions();
     trials.tryShapes();
-    std::stable_sort(trials.found.begin(), trials.found.end(),
-                     [](const auto& a, const auto& b) { return a.microseconds > b.microseconds; });
+    sortBySaving(trials.found);
     return std::move(trials.found);
 }
 

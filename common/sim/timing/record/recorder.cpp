@@ -30,8 +30,7 @@ public:
     ~Recorder() override {
         try {
             endBlock();
-        } catch (
-            const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): other blocks stand for it
+        } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): others stand for it
         }
     }
 
