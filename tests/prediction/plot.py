@@ -23,7 +23,7 @@ def main() -> None:
     parser.add_argument("picture", type=Path)
     options = parser.parse_args()
 
-    figure = Figure(figsize=(6.8, 6.4), layout="constrained")
+    figure = Figure(figsize=(6.8, 6.4))
     axes = figure.add_subplot(xscale="log", yscale="log", aspect="equal")
     times = []
     for part, (label, style) in STYLES.items():
@@ -49,7 +49,7 @@ def main() -> None:
     axes.set(xlim=ends, ylim=ends, xlabel="measured on an H100", ylabel="predicted with no GPU")
     axes.spines[["top", "right"]].set_visible(False)
     axes.legend(loc="upper left", frameon=False)
-    figure.savefig(options.picture, dpi=110, facecolor="white")
+    figure.savefig(options.picture, dpi=110, facecolor="white", bbox_inches="tight")
 
 
 if __name__ == "__main__":
