@@ -82,6 +82,12 @@ TEST_CASE("Doubles in lab 4 are named, with their line", "[profile]") {
                                         ".* computes in double precision.* PASSED.*"));
 }
 
+TEST_CASE("A few long rows are told apart from too few blocks", "[profile][slow]") {
+    const std::string text = test::textOf("solutions/lab11_sparse_multiply/1_thread_per_row.cu");
+    const test::Grading grading = test::gradeWithoutGpu(11, text, {"--gpu", "h100"});
+    CHECK_THAT(grading.shown(), Matches(".* A few threads have far more work .* PASSED.*"));
+}
+
 TEST_CASE("A lab that names no sizes to predict has its profiled ones grown", "[profile]") {
     spec::Spec lab;
     lab.sizes = {{"height"}, {"width"}, {"radius", 0, 7}};

@@ -7,7 +7,7 @@ namespace spec {
 namespace {
 
 // A plain loop loads each factor of each term, or else each input once, and stores each output.
-double usefulWork(const Run& run) {
+double usefulWork(const Run& run, int passes = 1) {
     std::uint64_t plain = 0;
     for (const Buffer& buffer : run.lab.buffers) {
         const std::uint64_t once = buffer.bytes(run.sizes);
@@ -17,7 +17,7 @@ double usefulWork(const Run& run) {
         }
         plain += buffer.isOutput() ? once : 0;
     }
-    return static_cast<double>(std::min(run.activity.effort.work, plain));
+    return static_cast<double>(std::min(run.activity.effort.work, plain * passes));
 }
 
 // A block runs on one SM, which works on at most 128 threads at a time however many it holds.
@@ -55,9 +55,9 @@ std::function<double(const Run&)> totalOf(const char* first, const char* second)
 
 }  // namespace
 
-double threadParallelism(const Run& run) {
+double threadParallelism(const Run& run, int passes) {
     const auto span = static_cast<double>(run.activity.effort.span);
-    return std::max(1.0, usefulWork(run) / std::max(span, 1.0));
+    return std::max(1.0, usefulWork(run, passes) / std::max(span, 1.0));
 }
 
 Measure costPer(const Weights& weights, std::function<double(const Run&)> per,

@@ -23,8 +23,8 @@ Part reuseOfLoads();  // of floats, for each value of the output
 // Below this, one thread has over a quarter of the work, and the submission is serial.
 inline constexpr double kLeastParallelism = 4;
 
-// Work over span. The work counts only up to that of a plain loop on a CPU, so that threads which
-// all repeat one another add nothing.
-double threadParallelism(const Run& run);
+// Work over span. The work counts only up to that of `passes` plain loops on a CPU, so that
+// threads which all repeat one another add nothing.
+double threadParallelism(const Run& run, int passes = 1);
 
 }  // namespace spec

@@ -130,6 +130,9 @@ struct Spec {
     // How often a plain solution goes over the data. The limits on a case's instructions and time
     // grow with it.
     int passes = 1;
+    // How many of those even a loop on the CPU makes by the lab's algorithm. A submission may do
+    // that many times the work, and is serial only if one thread has a large share of it.
+    int serialPasses = 1;
 
     std::vector<Part> parts;
     Sizes profiled;               // The plain cases of these sizes are measured.

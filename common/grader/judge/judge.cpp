@@ -48,7 +48,8 @@ Finding explainEnd(const Problem& problem, const Answer& answer, const Child& ch
     }
     if (child.timedOut) {
         return {"timeout", fmt::format("{} does not finish in time. Look for a loop that never "
-                                       "ends, or a wait for something that never comes.",
+                                       "ends, a function that calls itself for ever, or a wait for "
+                                       "something that never comes.",
                                        function)};
     }
     if (WIFSIGNALED(child.status)) {

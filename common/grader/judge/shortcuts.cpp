@@ -112,10 +112,11 @@ void failShortcut(Trial& trial, const std::string& function, const Finding& find
 std::optional<Finding> findSerialWork(const Trial& trial, const std::string& function) {
     constexpr std::uint64_t kEnoughToShare = 4096;
     const std::vector<const Verdict*> right = rightCasesOf(trial, function);
-    const auto isParallel = [&trial](const Verdict* verdict) {
-        return verdict->simulation.effort.span > 0 &&
-               threadParallelism({trial.lab, verdict->of.sizes, verdict->simulation}) >=
-                   kLeastParallelism;
+    const auto parallelismOf = [&lab = trial.lab](const Verdict& verdict) {
+        return threadParallelism({lab, verdict.of.sizes, verdict.simulation}, lab.serialPasses);
+    };
+    const auto isParallel = [&](const Verdict* verdict) {
+        return verdict->simulation.effort.span > 0 && parallelismOf(*verdict) >= kLeastParallelism;
     };
     if (right.empty() || trial.lab.work(right.back()->of.sizes) < kEnoughToShare ||
         right.back()->simulation.effort.span == 0 ||
@@ -124,7 +125,7 @@ std::optional<Finding> findSerialWork(const Trial& trial, const std::string& fun
         return std::nullopt;
     }
     const Verdict& largest = *right.back();
-    const double parallelism = threadParallelism({trial.lab, largest.of.sizes, largest.simulation});
+    const double parallelism = parallelismOf(largest);
     return Finding{
         "serial",
         fmt::format(

@@ -176,8 +176,15 @@ std::string adviseOccupancy(const Evidence& of) {
 
 // A kernel that is shorter than its launch has few blocks because it has little to do.
 std::string adviseFewBlocks(const Evidence& of) {
-    if (of.kernel.prediction->bound == "launch") {
+    const Prediction& prediction = *of.kernel.prediction;
+    if (prediction.bound == "launch") {
         return "";
+    }
+    // Every SM has a block, and filling the SMs could not by itself save nearly this much.
+    const double timeLeft = 1 - of.whatIf.microseconds / prediction.microseconds;
+    if (prediction.waves * prediction.blocksPerSm >= 1 && 2 * timeLeft < prediction.waves) {
+        return "A few threads have far more work than the others, so most SMs sit idle until those "
+               "end. Balance the load: let many threads share each of the longest pieces of work.";
     }
     return concat("The grid has only ", counted(of.whatIf.detail, "block"),
                   ", and a block runs on one SM, so SMs sit idle. Split the work among more "

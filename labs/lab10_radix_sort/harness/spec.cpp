@@ -68,6 +68,7 @@ Spec makeSpec() {
         return joined(lab10::computeGold(question.inputs[0].as<unsigned>()));
     };
     lab.passes = 32;
+    lab.serialPasses = 32;
 
     lab.profiled = {16384};
     // In a split by one bit, places depend on every block, so only the first can be predicted.
@@ -79,7 +80,8 @@ Spec makeSpec() {
          "Any keys",
          {keysOfKind("close", 2003), keysOfKind("extremes", 2001), keysOfKind("equal", 1500),
           keysOfKind("sorted", 1100), keysOfKind("reversed", 1100)}},
-        {"large", "Over 65,536 keys", {keysOfKind("skewed", 66563)}},
+        // The tiles' counts fill more than a block and one more warp.
+        {"large", "Over 65,536 keys", {keysOfKind("skewed", 73987)}},
         {"again", "Called again", casesOf({{3001}}, Call::kAgain)},
         parallelism(),
         coalescing("Let neighbouring threads of a warp read neighbouring keys."),

@@ -92,6 +92,14 @@ void addMistakesOfATeam(int lanes, std::vector<spec::Mistake>& all) {
                    "That is " + team + " times the answer, so every lane adds up the whole row. " +
                        "Start each at its own nonzero, and step by the number of lanes.",
                    countsEach([lanes](int, int) { return lanes; })});
+    all.push_back({"lanes-start-together",
+                   "Every lane starts at the row's first nonzero, so they all add the same terms, "
+                   "and nobody adds those in between. Start at rowStarts[row] + lane.",
+                   countsEach([lanes](int j, int) { return j % lanes == 0 ? lanes : 0; })});
+    all.push_back({"last-lane",
+                   "A row gets only the last lane's share, as when each shuffle's value replaces "
+                   "the sum. Add it with +=, not =.",
+                   countsEach([lanes](int j, int) { return j % lanes == lanes - 1; })});
     all.push_back({"half-the-lanes",
                    "Only the lower half of the lanes reaches the result: the shuffles' first "
                    "offset must be half the number of lanes.",

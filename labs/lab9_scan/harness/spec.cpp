@@ -57,8 +57,9 @@ Spec makeSpec() {
     values.push_back(casesOf("zeros", {{40001}})[0]);
     lab.parts = {
         {"tile", "One tile", casesOf({{1}, {2}, {7}, {32}, {33}, {100}, {255}, {256}})},
+        // A wrong look-back needs several large tiles to show, and should show in a plain case.
         {"tiles", "Several tiles",
-         casesOf({{257}, {512}, {1023}, {1025}, {4096}, {10007}, lab.profiled})},
+         casesOf({{257}, {512}, {1023}, {1025}, {4096}, {39989}, lab.profiled})},
         // The second is three levels even of blocks of 1,024.
         {"levels", "Three levels", casesOf({{66049}, {(1 << 20) + 4099}})},
         {"values", "Any values", values},
@@ -73,7 +74,7 @@ Spec makeSpec() {
     lab.mistakes = lab9::mistakes();
     lab.traits = traitsOfVectors("tile");
     lab.traits.push_back(
-        sizesWhere("n fits in one tile of 1,024", [](const Sizes& n) { return n[0] <= 1024; }));
+        sizesWhere("n is at most 1,024", [](const Sizes& n) { return n[0] <= 1024; }));
     lab.next = "try the next rung of the handout's ladder; `make bench LAB=9` shows where you are.";
     return lab;
 }

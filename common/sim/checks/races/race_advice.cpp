@@ -209,7 +209,9 @@ Lesson lessonOf(const Racer& blamed, const Racer& other, Reach reach, Hazard haz
         return updateInPlace(blamed, reach);
     }
     return {general.why, reach == Reach::kBlocks
-                             ? general.advice
+                             ? "If each thread should have a place of its own, check how the index "
+                               "is worked out: two have the same, and no barrier or fence will "
+                               "help. To combine their values, use an atomic such as atomicAdd."
                              : "Give each thread its own element or variable, or let one thread "
                                "store it, as in if (threadIdx.x == 0)."};
 }
