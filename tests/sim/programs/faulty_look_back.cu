@@ -24,7 +24,7 @@ __global__ void scanByWarpAndIndex(Tiles tiles) {
     for (int other = tile - 1 - threadIdx.x; prefixes == 0; other -= 32) {
         unsigned word = 0;
         do {
-            word = other >= 0 ? tiles.words[other] : kPrefix;  // warning: block-order "words"
+            word = other >= 0 ? tiles.words[other] : kPrefix;  // warning: block-order "of tiles"
         } while (__any_sync(kAllLanes, word == kNothing));
         prefixes = __ballot_sync(kAllLanes, word % 4 == kPrefix);
         const bool counts = prefixes == 0 || static_cast<int>(threadIdx.x) < __ffs(prefixes);
