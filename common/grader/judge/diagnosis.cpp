@@ -20,6 +20,13 @@ bool hasOnlyWrongValues(const Verdict* verdict) {
                        [](const Finding& each) { return !each.isError || isOfValues(each); });
 }
 
+// A read of what nobody wrote spoils some values, and leaves the others as evidence.
+bool hasTellingValues(const Verdict& verdict) {
+    return std::all_of(verdict.findings.begin(), verdict.findings.end(), [](const Finding& each) {
+        return !each.isError || isOfValues(each) || each.kind == "uninitialized-read";
+    });
+}
+
 Attempt attemptOf(const Problem& problem, const Verdict& verdict) {
     Attempt attempt{problem.of,
                     problem.sizes,
@@ -102,7 +109,7 @@ bool isShownAtItsSizes(const Trial& trial, const Mistake& mistake, const std::st
             of.data != Data::kExact || trial.lab.functionOf(of) != function) {
             continue;
         }
-        if (verdict.output.values.empty() || !hasOnlyWrongValues(&verdict)) {
+        if (verdict.output.values.empty() || !hasTellingValues(verdict)) {
             return false;
         }
         const Problem problem(trial.lab, of, trial.seed);

@@ -81,7 +81,7 @@ std::string whyNotMeasured(const Verdict& verdict) {
     }
     return verdict.isShortcut
                ? "not measured, as the work is not shared among threads of your own"
-               : fmt::format("measured once case {} is worked through", verdict.of.name());
+               : fmt::format("not measured until case {} is computed", verdict.of.name());
 }
 
 // Of the profiled case. Parallelism grows with the size and depends on the shape, so for a measure
@@ -114,13 +114,21 @@ bool scoreMeasure(const Spec& lab, const Rubric::Entry& entry, const std::vector
     }
     const bool isMoreBetter = entry.part.measure.isMoreBetter;
     const double sign = isMoreBetter ? -1 : 1;
+    const auto meets = [&](const Measurement& measurement) {
+        return sign * measurement.value <= sign * entry.bound + 1e-9;
+    };
     std::optional<Measurement> worst;
     for (const Verdict& verdict : verdicts) {
         if (!lab.isProfiled(verdict.of)) {
             continue;
         }
         const auto measurement = measureFunction(lab, entry.part.measure, verdict, verdicts);
-        if (!measurement || hasKind(verdict.findings, "unsupported")) {
+        // If only small cases were done, their low figure is no fault of how the work is shared.
+        // It may well be, if the large one ran out of time.
+        const bool isOfTooLittle = measurement && !meets(*measurement) &&
+                                   !hasDoneTheWork(lab, verdict) && !verdict.isShortcut &&
+                                   !hasKind(verdict.findings, "timeout");
+        if (!measurement || isOfTooLittle || hasKind(verdict.findings, "unsupported")) {
             part.remark = whyNotMeasured(verdict);
             return true;
         }
@@ -131,7 +139,7 @@ bool scoreMeasure(const Spec& lab, const Rubric::Entry& entry, const std::vector
     if (!worst) {
         return false;
     }
-    const bool isMet = sign * worst->value <= sign * entry.bound + 1e-9;
+    const bool isMet = meets(*worst);
     part.score = isMet ? entry.points : 0;
     constexpr double kTooLongForThreeDigits = 1000;
     part.remark =

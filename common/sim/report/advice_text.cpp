@@ -82,11 +82,20 @@ std::string adviseBanks(const Evidence& of) {
                       "bank.");
     }
     const bool isVowel = line.worstWays == 8 || line.worstWays == 11 || line.worstWays == 18;
-    return concat(of.here(), isVowel ? "has an " : "has a ", line.worstWays,
-                  "-way bank conflict in its shared ", accesses,
-                  line.pattern.stride == 0 ? ""
-                                           : concat(": threads use addresses ", line.pattern.stride,
-                                                    " bytes apart, which share a bank"),
+    const std::string what = concat(of.here(), isVowel ? "has an " : "has a ", line.worstWays,
+                                    "-way bank conflict in its shared ", accesses);
+    // A step of an odd number of words visits every bank, so it is not what makes the conflict.
+    const bool isOddStride = line.pattern.stride % 8 == 4;
+    if (isOddStride && of.kernel.block[0] < 32 && of.kernel.block[1] > 1) {
+        return concat(what, ": the block is only ", of.kernel.block[0],
+                      " threads wide, so a warp spans several of its rows, whose words share "
+                      "banks. Make the block 32 threads wide.");
+    }
+    return concat(what,
+                  line.pattern.stride == 0 || isOddStride
+                      ? ""
+                      : concat(": threads use addresses ", line.pattern.stride,
+                               " bytes apart, which share a bank"),
                   line.isOfTiles ? ". Pad each row of the tile by 8 elements and at least 16 "
                                    "bytes, which keeps the rows aligned, or swizzle it."
                                  : ". Pad each row by one element, or let neighbouring threads use "
@@ -103,6 +112,14 @@ std::string adviseGlobalAtomics(const Evidence& of) {
     const bool isPrivate = !isOnceABlock && usesShared && of.line.globalAtomicReplays == 0;
     if (isPrivate && !of.savesHalf()) {
         return "";
+    }
+    // A warp makes several updates, with nearly all of its lanes idle.
+    if (isPrivate && 8 * updates > of.kernel.threads &&
+        of.line.idleLanes > 28 * of.line.instructions) {
+        return of.here() +
+               "lets a single thread make many atomic updates of global memory, one after "
+               "another. Share them out among the block's threads, so that a warp makes 32 at "
+               "once.";
     }
     if (isOnceABlock || isPrivate) {
         return concat(of.here(), "adds each block's result to the total, and ",

@@ -1,5 +1,6 @@
 // Lab 6's buffers, cases, measures and usual mistakes.
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "gold.h"
@@ -54,19 +55,58 @@ bool givesChangedGold(const Attempt& attempt, double (*change)(double)) {
     return attempt.gives(values);
 }
 
-// Whether out has only the first 4, 8 or 16 rows of each tile of 32, and those are right.
-bool movesOneFloatEach(const Attempt& attempt) {
+constexpr std::array<std::size_t, 3> kUsualBlockRows{4, 8, 16};
+
+// Whether each tile of 32 in out is right in just its first `rows` rows and `columns` columns, and
+// its other rows are unwritten. The rest comes from shared memory that nothing has filled.
+bool fillsCornerOfTiles(const Attempt& attempt, std::size_t rows, std::size_t columns) {
     const std::size_t side = attempt.sizes[0];
-    const auto fitsRows = [&](std::size_t blockRows) {
+    for (std::size_t i = 0; i < attempt.actual.size(); ++i) {
+        const bool isRight = attempt.actual[i] == attempt.gold[i];
+        if (i / side % 32 < rows ? isRight != (i % 32 < columns) : !attempt.isUnwritten[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// The loop is missing from the store, from the load, or from both.
+bool movesOneFloatEach(const Attempt& attempt) {
+    return std::any_of(kUsualBlockRows.begin(), kUsualBlockRows.end(), [&](std::size_t rows) {
+        return fillsCornerOfTiles(attempt, rows, 32) || fillsCornerOfTiles(attempt, 32, rows) ||
+               fillsCornerOfTiles(attempt, rows, rows);
+    });
+}
+
+// Tiles that start a block's height apart reach only the first rows of in, and move those rightly.
+bool overlapsTiles(const Attempt& attempt) {
+    const std::size_t side = attempt.sizes[0];
+    return std::any_of(kUsualBlockRows.begin(), kUsualBlockRows.end(), [&](std::size_t rows) {
+        const std::size_t reached = (side / 32 - 1) * rows + 32;
         for (std::size_t i = 0; i < attempt.actual.size(); ++i) {
-            if (i / side % 32 < blockRows ? attempt.actual[i] != attempt.gold[i]
-                                          : !attempt.isUnwritten[i]) {
+            if (i % side < reached ? attempt.actual[i] != attempt.gold[i]
+                                   : !attempt.isUnwritten[i]) {
                 return false;
             }
         }
         return true;
-    };
-    return fitsRows(4) || fitsRows(8) || fitsRows(16);
+    });
+}
+
+bool fitsInOneTile(const Sizes& sizes) {
+    return sizes[0] <= 32 && sizes[1] <= 32;
+}
+
+// With the sizes swapped, a grid that is right for them no longer covers a larger matrix.
+Mistake swappedSizes(bool (*showsAt)(const Sizes&)) {
+    return {"sizes-swapped",
+            "That is the transpose of a matrix with `width` rows and `height` columns. The sizes "
+            "are those of `in`: its rows are `width` long, and those of `out` are `height` long.",
+            [](const Attempt& attempt) {
+                return attempt.gives(lab6::computeGold(attempt.inputs[0].floats(), attempt.sizes[1],
+                                                       attempt.sizes[0]));
+            },
+            showsAt};
 }
 
 std::vector<Mistake> usualMistakes() {
@@ -85,17 +125,15 @@ std::vector<Mistake> usualMistakes() {
          "shared tile by rows, and read it by columns.",
          [](const Attempt& attempt) { return makesOneMove(attempt, true); }, isSquareOfWholeTiles},
         {"first-rows-only",
-         "Only the first rows of each tile are stored. The block has fewer rows of threads than "
-         "the "
-         "tile has, so each thread needs a loop.",
+         "Only the first rows of each tile are moved. The block has fewer rows of threads than the "
+         "tile has, so each thread needs a loop, both to load and to store.",
          movesOneFloatEach, isSquareOfWholeTiles},
-        {"sizes-swapped",
-         "That is the transpose of a matrix with `width` rows and `height` columns. The sizes are "
-         "those of `in`: its rows are `width` long, and those of `out` are `height` long.",
-         [](const Attempt& attempt) {
-             return attempt.gives(
-                 lab6::computeGold(attempt.inputs[0].floats(), attempt.sizes[1], attempt.sizes[0]));
-         }},
+        {"tiles-overlap",
+         "The last rows of `in` are never reached, because the tiles overlap: each starts a "
+         "block's height below the one before. A tile is kTileWidth high, not blockDim.y.",
+         overlapsTiles, isSquareOfWholeTiles},
+        swappedSizes(nullptr),
+        swappedSizes(fitsInOneTile),
         {"int-tile",
          "The values are in their places, with their fractions cut off: is the tile, or a variable "
          "that holds an element, an int?",
@@ -155,8 +193,7 @@ Spec makeSpec() {
         sizesWhere("the matrix is square", [](const Sizes& sizes) { return sizes[0] == sizes[1]; }),
         sizesWhere("the sizes are multiples of the tile, 32",
                    [](const Sizes& sizes) { return sizes[0] % 32 == 0 && sizes[1] % 32 == 0; }),
-        sizesWhere("one tile of 32 covers the matrix",
-                   [](const Sizes& sizes) { return sizes[0] <= 32 && sizes[1] <= 32; }),
+        sizesWhere("one tile of 32 covers the matrix", fitsInOneTile),
     };
     lab.next = "try the next rung of the handout's ladder; `make bench LAB=6` shows where you are.";
     return lab;

@@ -3,6 +3,7 @@
 #include "mistakes.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "gold.h"
@@ -101,6 +102,15 @@ bool dividesByTheTerms(const Attempt& attempt) {
     return attempt.gives(values, 1e-6);
 }
 
+// An int loses a fraction at each term, so it ends whole, and off by less than 1 for each of them.
+bool sumsInAnInt(const Attempt& attempt) {
+    const auto terms = static_cast<double>(attempt.inputs[1].floats().size());
+    const auto isCut = [terms](double actual, double gold) {
+        return actual == std::trunc(actual) && std::abs(gold - actual) < terms;
+    };
+    return std::equal(attempt.actual.begin(), attempt.actual.end(), attempt.gold.begin(), isCut);
+}
+
 // A first call finds a __constant__ array full of zeros, and a later one finds the last filter.
 bool hasANeighbourhood(const spec::Sizes& sizes) {
     return sizes[2] > 0;
@@ -119,7 +129,8 @@ void addMistakesOfTheFilter(std::vector<spec::Mistake>& all) {
                    takesWeightFrom([](int i, int j, int side) { return j * side + i; })});
     all.push_back({"last-taps-missing",
                    "The filter's last row and last column are left out. It has 2 * radius + 1 of "
-                   "each, so a loop from -radius must include +radius.",
+                   "each, so a loop from 0 must include 2 * radius, and one from -radius must "
+                   "include +radius.",
                    takesWeightFrom([](int i, int j, int side) {
                        return i == side - 1 || j == side - 1 ? -1 : i * side + j;
                    })});
@@ -190,6 +201,9 @@ std::vector<spec::Mistake> mistakes() {
     std::vector<spec::Mistake> all;
     addMistakesOfTheFilter(all);
     addMistakesOfThePixels(all);
+    // Only exact inputs are judged, since the sums of others may be too large for an int.
+    all.push_back(spec::sumInAnInt(sumsInAnInt));
+    all.back().showsAt = hasANeighbourhood;
     return all;
 }
 
