@@ -61,12 +61,7 @@ void SpecProgram::readArguments(const Arguments& arguments) {
     for (std::size_t i = 0; i < operands.size(); ++i) {
         const spec::Size& size = lab.sizes[i];
         sizes_[i] =
-            operands[i] == "0" && size.least == 0
-                ? 0
-                : parseSize(operands[i], size.name, std::min(size.most, kMaxVectorElements));
-        if (sizes_[i] < size.least) {
-            throw UsageError(size.name + " must be at least " + std::to_string(size.least) + ".");
-        }
+            parseSize(operands[i], size.name, std::min(size.most, kMaxVectorElements), size.least);
     }
     for (const spec::Buffer& buffer : lab.buffers) {
         if (const std::size_t length = buffer.shape(sizes_).length(); length > kMaxVectorElements) {

@@ -52,13 +52,13 @@ Arguments parseArguments(int argc, char** argv, const std::vector<Option>& known
     return arguments;
 }
 
-int parseSize(const std::string& text, const std::string& name, int most) {
+int parseSize(const std::string& text, const std::string& name, int most, int least) {
     int size = 0;
     const char* end = text.data() + text.size();
     const auto [stop, error] = std::from_chars(text.data(), end, size);
-    if (error != std::errc() || stop != end || size < 1 || size > most) {
-        throw UsageError(name + " is \"" + text + "\". It must be a whole number from 1 to " +
-                         std::to_string(most) + ".");
+    if (error != std::errc() || stop != end || size < least || size > most) {
+        throw UsageError(name + " is \"" + text + "\". It must be a whole number from " +
+                         std::to_string(least) + " to " + std::to_string(most) + ".");
     }
     return size;
 }

@@ -38,7 +38,8 @@ struct Arguments {
 // Throws a UsageError for any option but --help and the known ones. Leaves argv as it is.
 Arguments parseArguments(int argc, char** argv, const std::vector<Option>& known);
 
-// Throws a UsageError unless `text` is a whole number from 1 to `most`.
-int parseSize(const std::string& text, const std::string& name, int most = kMaxVectorElements);
+// Throws a UsageError unless `text` is a whole number from `least` to `most`.
+int parseSize(const std::string& text, const std::string& name, int most = kMaxVectorElements,
+              int least = 1);
 
 }  // namespace course

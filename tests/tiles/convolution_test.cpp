@@ -59,7 +59,7 @@ TEST_CASE("Lab 7's top rung is right on large images", "[labs][lab7]") {
     for (const char* width : {"512", "513"}) {
         test::checkPassed(test::runLab("lab7/9_choice_by_shape", {"515", width, "2"}));
     }
-    test::checkRefused(test::runLab("lab7/9_choice_by_shape", {"5", "5", "8"}), "to 7");
+    test::checkRefused(test::runLab("lab7/9_choice_by_shape", {"5", "5", "8"}), "from 0 to 7");
 }
 
 TEST_CASE("Lab 7 filters pictures as people save them, and names the fault of a bad one",
