@@ -37,7 +37,7 @@ def draw_panel(axes: Axes, report: Report, places: list[float], label: str) -> N
                 label=f"{result['name']}, {name} sizes: mean {mean:.2f}",
             )
     axes.axhline(1, color="black", linewidth=0.8, linestyle="--")
-    axes.set(xscale="log", yscale="log", xlabel=label)
+    axes.set(xscale="log" if max(places) >= 10 else "linear", yscale="log", xlabel=label)
     low, high = axes.get_ylim()
     if high / low > 3:
         axes.yaxis.set_major_locator(

@@ -55,8 +55,8 @@ void listCommonest(const std::vector<double>& counts, std::ostream& out) {
     });
     const double total = std::accumulate(counts.begin(), counts.end(), 0.0);
     const auto used = std::count_if(counts.begin(), counts.end(), [](double n) { return n > 0; });
-    out << "A bar is of " << kValuesInABar << " values. The file has " << used << " of the "
-        << kBinCount << ", and most of these:\n";
+    out << "Each bar adds up " << kValuesInABar << " values. The file has " << used << " of the "
+        << kBinCount << " values. The commonest are:\n";
     for (std::size_t i = 0; i < kListed && counts[values[i]] > 0; ++i) {
         const int value = values[i];
         const bool isPrintable = value >= ' ' && value <= '~';
