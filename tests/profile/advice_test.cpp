@@ -61,6 +61,16 @@ TEST_CASE("A histogram that is private to its block is not told to make fewer at
     CHECK_THAT(adviceOn("private-histogram", gpu).dump(), !ContainsSubstring("fewer blocks"));
 }
 
+TEST_CASE("A merge by one thread is told to share the bins out", "[profile]") {
+    CHECK_THAT(firstAdvice("merge-by-one-thread", "h100", "merge"),
+               ContainsSubstring("Share them out") && !ContainsSubstring("fewer blocks"));
+}
+
+TEST_CASE("A conflict between the rows of a narrow block is not blamed on a stride", "[profile]") {
+    CHECK_THAT(firstAdvice("narrow-block", GENERATE("", "h100"), "narrow"),
+               ContainsSubstring("only 16 threads wide") && !ContainsSubstring("bytes apart"));
+}
+
 TEST_CASE("Doubles are named where they slipped in, and not where they are meant", "[profile]") {
     const std::string gpu = GENERATE("", "t4", "h100");
     CAPTURE(gpu);

@@ -75,6 +75,39 @@ CASE("private-histogram-of-many-blocks") {
     runPrivateHistogram(kCount / kBins);
 }
 
+__global__ void mergeByOneThread(const unsigned char* bytes, int* counts) {
+    __shared__ int own[kBins];
+    own[threadIdx.x] = 0;
+    __syncthreads();
+    atomicAdd(&own[bytes[globalIndex()]], 1);
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        for (int bin = 0; bin < kBins; ++bin) {
+            atomicAdd(&counts[bin], own[bin]);  // merge
+        }
+    }
+}
+CASE("merge-by-one-thread") {
+    Buffer<unsigned char> bytes(kCount, randomBelow(kBins));
+    Buffer<int> counts(kBins, zeros);
+    mergeByOneThread<<<kCount / kThreads, kThreads>>>(bytes, counts);
+}
+
+// A warp reads 16 words of each of two rows, which start 30 words apart.
+__global__ void narrowBlock(int* out, int rounds) {
+    __shared__ volatile int tile[16][30];
+    tile[threadIdx.y][threadIdx.x] = 1;
+    int sum = 0;
+    for (int k = 0; k < rounds; ++k) {
+        sum += tile[threadIdx.y][threadIdx.x];  // narrow
+    }
+    out[blockIdx.x * kThreads + threadIdx.y * 16 + threadIdx.x] = sum;
+}
+CASE("narrow-block") {
+    Buffer<int> out(2048 * kThreads);
+    narrowBlock<<<2048, dim3(16, 16)>>>(out, 256);
+}
+
 template <typename Data>
 __global__ void curve(Data* points) {
     const Data x = points[globalIndex()];
