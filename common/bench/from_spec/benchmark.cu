@@ -75,7 +75,8 @@ private:
             return;
         }
         const spec::Arguments& arguments = buffers_->arguments();
-        for (std::size_t i = 0; i < lab_.buffers.size() && !peers_.fill && !peers_.fillVariant; ++i) {
+        for (std::size_t i = 0; i < lab_.buffers.size() && !peers_.fill && !peers_.fillVariant;
+             ++i) {
             if (lab_.buffers[i].isInput()) {
                 fill<float>(arguments.buffers[i], lab_.buffers[i].values(timed_.sizes),
                             Terms{seed_ + 2 * i + (data == spec::Data::kExact ? 1 : 0)});
