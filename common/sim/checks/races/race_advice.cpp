@@ -21,8 +21,8 @@ constexpr std::array<Lesson, 6> kLessons{{
      "cudaStreamWaitEvent()."},
     {"Blocks run in any order, and nothing makes one of these wait for the other.",
      "Give each block its own elements, or use an atomic such as atomicAdd; to hand data to "
-     "another block, use a second kernel, or an atomic flag with __threadfence() before it is set "
-     "and after it is read."},
+     "another block, use a second kernel, or an atomic or volatile flag with __threadfence() "
+     "before it is set and after it is read."},
     {"No barrier lies between the two, so either may come first.",
      "Put __syncthreads() between them, remembering the way round a loop; for a value that many "
      "threads update, use an atomic such as atomicAdd."},

@@ -74,9 +74,9 @@ void exitThreads(const Step& step) {
 
 void trap(const Step& step) {
     stopThread(step, Fault::kTrap, " reaches a trap.",
-               "Look at the condition around this line; grid.sync() traps unless the kernel is "
-               "started with cudaLaunchCooperativeKernel, and so does an atomic on a thread's own "
-               "array, which may lack its __shared__.");
+               "If this line has an atomic, its array may lack __shared__; if it has grid.sync(), "
+               "start the kernel with cudaLaunchCooperativeKernel; otherwise look at the condition "
+               "around it.");
 }
 
 // Inputs: the barrier, the number of threads, and for a reduction a predicate.
