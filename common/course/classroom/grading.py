@@ -125,7 +125,7 @@ class Grader:
             if ended.returncode != 0:
                 raise RefusalError(
                     f"No sandbox can start on this machine, so nothing is graded:\n{ended.stderr}"
-                    "It needs user namespaces; docs/instructor/running-a-class.md says how to "
+                    "It needs user namespaces; docs/instructor/sandbox.md says how to "
                     "allow them. If this machine is disposable and holds nothing secret, add "
                     "SANDBOX=none."
                 )
