@@ -22,7 +22,7 @@ void runModule(const char* module) {
 }  // namespace
 
 TEST_CASE("make class reads downloads and writes gradebooks", "[class]") {
-    runModule(GENERATE("test_download", "test_gradebook"));
+    runModule(GENERATE("test_download", "test_gradebook", "test_exports"));
 }
 
 // These have submissions that take all the memory or processes that the sandbox allows them.

@@ -141,6 +141,61 @@ class DownloadTest(ScratchTest):
         choice = self.choose({FILE: WORK, "old.cu": OTHER})
         self.assertEqual((choice.path, choice.notes), (FILE, ["Not graded: old.cu."]))
 
+    def test_the_labs_file_name_does_not_settle_a_doubt(self):
+        for name in ("matrix_multiply_fixed.cu", "MatrixMultiplyFinal.cu", "mm2.cu", "lab3.cu"):
+            self.assertEqual(self.choose({FILE: OTHER, name: WORK}).status, "ambiguous", name)
+            ((_, choice),) = self.read_zip({f"a_101_900_{FILE}": OTHER, f"a_101_901_{name}": WORK})
+            self.assertEqual(choice.status, "ambiguous", name)
+        for files in (
+            {IN_LAB: OTHER, f"final/{FILE}": WORK},
+            {"lab3-1.zip": zipped({FILE: OTHER}), "matrix_multiply_v2.cu": WORK},
+            {FILE: OTHER, "matrix_multiply (1).cu": WORK},
+        ):
+            self.assertEqual(self.choose(files).status, "ambiguous", list(files))
+
+    def test_what_shows_the_later_file_settles_it(self):
+        old, new = zipped({FILE: OTHER}), zipped({FILE: WORK})
+        moodle = "Student 01_11_assignsubmission_file"
+        for files in (
+            {f"{moodle}/lab3-1.zip": old, f"{moodle}/lab3-2.zip": new},
+            {f"{moodle}_lab3-9.zip": old, f"{moodle}_lab3-10 (1).zip": new},
+            {f"{moodle}/lab3-1/{FILE}": OTHER, f"{moodle}/all.zip": zipped({"lab3-2.zip": new})},
+            {"a_101_902_lab3-1.zip": old, "a_101_901_lab3-2.zip": new},
+            {"a_101_901_lab3-1.zip": old, "a_101_902_lab3-1-1.zip": new},
+            {"a_101_901_mm.cu": OTHER, f"a_101_902_{FILE}": WORK},
+            {f"{moodle}/matrix_multiply_old.cu": OTHER, f"{moodle}/mine.cu": WORK},
+            {f"{moodle}/coalesced.cu": OTHER, f"{moodle}/{IN_LAB}": WORK},
+        ):
+            for order in (files, dict(reversed(files.items()))):
+                ((_, choice),) = self.read_zip(order)
+                self.assertEqual(choice.files, {FILE: WORK.encode()}, list(files))
+                self.assertIn("Not graded", choice.notes[0])
+
+    def test_what_else_was_handed_in_is_known(self):
+        packed = {FILE: WORK, "report.json": "{}", "answers.md": "1."}
+        files = {"lab3-1.zip": zipped(packed), "lab3-2.zip": zipped(packed), "plot.xlsx": "x"}
+        files["lab3_hunt.cu"] = '#include "launches.h"\n' + OTHER
+        unread = ["lab3-2.zip/answers.md", "lab3_hunt.cu", "plot.xlsx"]
+        self.assertEqual(self.choose(files).unread, unread)
+        course = ["mk/base.mk", "README.md", "docs/a.md", "labs/lab0_vector_add/answers.md"]
+        files = {**dict.fromkeys(course, "x"), IN_LAB: WORK, "notes.pdf": "%"}
+        self.assertEqual(self.choose(files).unread, ["notes.pdf"])
+
+    def test_groups_whose_names_hold_numbers(self):
+        names = ["7_101_9001_", "team_8_102_9002_", "team_9_LATE_103_9003_", "a_104_9004_3_"]
+        names.append("Default group_assignsubmission_file/")
+        found = self.read_zip({name + FILE: WORK for name in names})
+        self.assertEqual(
+            {student.name: student.id for student, _ in found},
+            {"7": "101", "team_8": "102", "team_9": "103", "a": "104", "Default group": ""},
+        )
+
+    def test_a_folder_is_listed_a_student_at_a_time(self):
+        write(self.folder, {f"student01/work/{n}/{FILE}": WORK for n in range(50)})
+        with open_download(self.folder, []) as (student,):
+            self.assertEqual(len(student.entries), 1)
+        self.assertEqual(self.read(self.folder)[0][1].files, {FILE: WORK.encode()})
+
     def test_own_headers_come_along_and_the_courses_do_not(self):
         files = {
             FILE: WORK + '#include "Mine.h"',

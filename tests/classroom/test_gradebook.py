@@ -106,12 +106,6 @@ class GradebookTest(ScratchTest):
         self.assertIn("Lateness takes 8", filled[1][7])
         self.assertEqual(filled[2][7], "Good")
 
-    def test_moodle_in_another_language(self):
-        text = 'ID,Name,Bewertung,Bestwertung\nTeilnehmer/in11,Student 01,,"50,00"\n'
-        with self.assertRaisesRegex(RefusalError, "Add COLUMN="):
-            self.fill(text, [row("a", "11")])
-        self.assertEqual(self.fill(text, [row("Student 01", "11")], column="Bewertung")[1][2], "50")
-
     def test_folders_match_by_name_or_login_but_never_by_guess(self):
         rows = [
             row("S01"),

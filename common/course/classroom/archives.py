@@ -63,10 +63,11 @@ DAMAGE = (
 
 @dataclass(frozen=True)
 class Entry:
-    """A file, or with `open` None a folder."""
+    """A file, or with `open` None a folder. A folder with `unlisted` has yet to be looked into."""
 
     parts: tuple[str, ...]
     open: Callable[[], IO[bytes]] | None
+    unlisted: Path | None = None
 
     @property
     def path(self) -> str:
@@ -93,21 +94,28 @@ def open_file(path: Path) -> IO[bytes]:
     return path.open("rb")
 
 
-def list_folder(root: Path, parts: tuple[str, ...] = ()) -> Iterator[Entry]:
-    for path in sorted(root.iterdir()):
+def list_folder(root: Path, levels: int, parts: tuple[str, ...] = ()) -> Iterator[Entry]:
+    """Only so many levels, so that no list of a whole class's files is ever held."""
+    try:
+        paths = sorted(root.iterdir())
+    except OSError as error:
+        if not parts:
+            raise
+        # Under a source file's name, so that it is not passed over.
+        yield Entry((*parts, "*.cu"), partial(refuse, str(error)))
+        return
+    for path in paths:
         entry = Entry((*parts, *parts_of(path.name)), None)
         mode = path.lstat().st_mode
         if entry.is_litter:
             continue
         if not stat.S_ISDIR(mode):
             yield Entry(entry.parts, partial(open_file, path) if stat.S_ISREG(mode) else LINK)
-            continue
-        yield entry
-        try:
-            yield from list_folder(path, entry.parts)
-        except (OSError, RecursionError) as error:
-            # Under a source file's name, so that it is not passed over.
-            yield Entry((*entry.parts, "*.cu"), partial(refuse, str(error)))
+        elif levels == 1:
+            yield Entry(entry.parts, None, path)
+        else:
+            yield entry
+            yield from list_folder(path, levels - 1, entry.parts)
 
 
 def list_zip(archive: zipfile.ZipFile) -> Iterator[Entry]:
@@ -149,6 +157,13 @@ class Unpacker(ExitStack):
     def expand(self, entries: list[Entry], depth: int = 0) -> Iterator[Entry]:
         """The files, with each archive replaced by those in it."""
         for entry in entries:
+            if entry.unlisted:
+                try:
+                    inner = list(list_folder(entry.unlisted, MAX_PATH, entry.parts))
+                except (OSError, RecursionError) as error:
+                    self.complain(entry, error)
+                else:
+                    yield from self.expand(inner, depth)
             if not entry.open or entry.is_litter:
                 continue
             if not entry.path.lower().endswith(ARCHIVE_SUFFIXES):

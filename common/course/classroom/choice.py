@@ -4,41 +4,38 @@ from __future__ import annotations
 
 import hashlib
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from classroom.archives import Entry, Unpacker
 from classroom.download import Student, plain
 from classroom.lab import Lab
+from classroom.own_files import own_files, without_course_files
+from classroom.versions import COPY_MARK, Candidate, latest
 
 MAX_SOURCE_BYTES = (1 << 20) + 1  # Enough for the grader to see that a file is past its limit.
 MAX_HEADERS = 20
+MAX_VERSIONS = 100
+MAX_UNREAD = 40
+BUG_HUNT = re.compile(rb'#\s*include\s*"launches\.h"')  # It is handed in beside the lab's file.
 SOURCE = re.compile(r"\.(cu|cpp|cc|cxx|c)(\.txt)?$", re.I)
-# What the LMS or a browser adds to a second copy, as in name-1.cu and name (2).cu.
-COPY_MARK = re.compile(r"(-\d+| ?\(\d+\))+(?=\.|$)")
-# In a copy of the whole repository, these are the course's and never the student's.
-COURSE_FOLDERS = re.compile(r"(^|/)(solutions/lab\d+_|build/(obj|skeletons|lint)/)", re.I)
 
 
 @dataclass
 class Choice:
     status: str = ""  # why there is nothing to grade
     path: str = ""  # as it was handed in
-    files: dict[str, bytes] = field(default_factory=dict)  # the source, and its own headers
+    files: Mapping[str, bytes] = field(default_factory=dict)  # the source, and its own headers
     notes: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)  # what else was handed in
+
+    def claim(self, path: str) -> None:
+        """Notes that something has read this file."""
+        self.unread = [each for each in self.unread if each != path]
 
     @property
     def digest(self) -> str:
         return hashlib.sha256(repr(sorted(self.files.items())).encode()).hexdigest()[:32]
-
-
-@dataclass
-class Candidate:
-    entry: Entry
-    text: bytes
-
-    @property
-    def name(self) -> str:
-        return re.sub(r"\.txt$", "", COPY_MARK.sub("", self.entry.parts[-1].lower()))
 
 
 def clean(data: bytes) -> bytes:
@@ -54,21 +51,6 @@ def listed(paths: list[str]) -> str:
     return ", ".join(paths[:6]) + (f" and {len(paths) - 6} more" if len(paths) > 6 else "")
 
 
-def without_course_files(entries: list[Entry], labs: list[Lab]) -> list[Entry]:
-    roots = [each.parts[:-2] for each in entries if each.parts[-2:] == ("mk", "base.mk")]
-    theirs = [(*root, folder) for root in roots for folder in ("common", "tests", "build")]
-    own = {
-        (at, name) for lab in labs for at in (lab.folder.name, "harness") for name in lab.own_files
-    }
-    return [
-        entry
-        for entry in entries
-        if not COURSE_FOLDERS.search(entry.path)
-        and not any(entry.parts[: len(folder)] == folder for folder in theirs)
-        and own.isdisjoint(zip(entry.parts, entry.parts[1:]))
-    ]
-
-
 @dataclass
 class Chooser:
     lab: Lab
@@ -79,22 +61,28 @@ class Chooser:
         """`wanted` is the instructor's own choice, as a path among the student's files."""
         with Unpacker() as unpacker:
             entries = list(unpacker.expand(student.entries))
+            own = own_files(entries, self.lab, self.labs)
             if wanted:
                 sources = [each for each in entries if plain(each.path) == plain(wanted)]
             else:
                 entries = without_course_files(entries, self.labs)
                 sources = [each for each in entries if SOURCE.search(each.path)]
             found = [
-                Candidate(entry, clean(data))
+                Candidate(entry, clean(data), student.uploads.get(entry.parts[0], 0))
                 for entry in sources
                 if (data := unpacker.read(entry, MAX_SOURCE_BYTES)) and data.strip()
+                if wanted or not BUG_HUNT.search(clean(data))
             ]
-            best = found if wanted else self.best_of(found, student)
+            best = found if wanted else self.best_of(found)
             if len(best) == 1 and not (unpacker.problems and self.is_skeleton(best[0])):
-                choice = self.take(best[0], entries, unpacker)
+                choice = self.take(best[0], entries, own, unpacker)
                 rivals = [each for each in found if self.is_rival(each, best[0])]
                 if rivals:
                     choice.notes.append(f"Not graded: {listed([x.entry.path for x in rivals])}.")
+                for each in found:
+                    if each is best[0] or self.lab_of(each) == self.lab:
+                        choice.claim(each.entry.path)
+                del choice.unread[MAX_UNREAD:]
                 choice.notes += unpacker.problems[:3]
                 return choice
         if len(best) < 2 and unpacker.problems:
@@ -119,24 +107,20 @@ class Chooser:
         by_text = [lab for lab in labs if lab.is_defined_in(candidate.text)]
         return next(iter(by_text or [lab for lab in labs if lab.file == candidate.name]), None)
 
-    def best_of(self, found: list[Candidate], student: Student) -> list[Candidate]:
+    def best_of(self, found: list[Candidate]) -> list[Candidate]:
         labs = [self.lab_of(each) for each in found]
         best = [each for each, lab in zip(found, labs) if lab == self.lab]
         if not best and not any(labs):
             best = found  # The compiler will say what is wrong with it.
         best = [each for each in best if not self.is_skeleton(each)] or best
-        best = [each for each in best if each.name == self.lab.file] or best
-        if len({each.name for each in best}) == 1:
-            uploads = [student.uploads.get(each.entry.parts[0], 0) for each in best]
-            best = [each for each, upload in zip(best, uploads) if upload == max(uploads)]
-        # Not a backup, or what `make submit` once packed.
-        in_place = (self.lab.folder.name, self.lab.file)
-        best = [each for each in best if each.entry.parts[-2:] == in_place] or best
-        return list({each.text: each for each in reversed(best)}.values())[::-1]
+        return latest(best, self.lab) if len(best) <= MAX_VERSIONS else best
 
-    def take(self, chosen: Candidate, entries: list[Entry], unpacker: Unpacker) -> Choice:
+    def take(
+        self, chosen: Candidate, entries: list[Entry], own: list[Entry], unpacker: Unpacker
+    ) -> Choice:
         """With the headers of the student's own that lie beside it."""
-        choice = Choice(path=chosen.entry.path, files={self.lab.file: chosen.text})
+        files = {self.lab.file: chosen.text}
+        choice = Choice(path=chosen.entry.path, files=files, unread=[each.path for each in own])
         beside = {
             COPY_MARK.sub("", each.parts[-1].lower()): each
             for each in entries
@@ -146,11 +130,12 @@ class Chooser:
         for text in texts:
             for included in re.findall(rb'#\s*include\s*"(\w[\w.-]{0,99})"', text):
                 name = included.decode()
-                is_new = name not in choice.files and name not in self.lab.own_files
+                is_new = name not in files and name not in self.lab.own_files
                 if is_new and name.lower() in beside and len(texts) <= MAX_HEADERS:
                     data = unpacker.read(beside[name.lower()], MAX_SOURCE_BYTES)
-                    choice.files[name] = clean(data or b"")
-                    texts.append(choice.files[name])
+                    files[name] = clean(data or b"")
+                    texts.append(files[name])
+                    choice.claim(beside[name.lower()].path)
         if self.is_skeleton(chosen):
             choice.notes.append("The file is the skeleton, unchanged.")
         return choice

@@ -7,16 +7,20 @@ import unicodedata
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from classroom import RefusalError
 from classroom.archives import ARCHIVE_SUFFIXES, DAMAGE, LITTER, Entry, list_folder, list_zip
 
-MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.S)
-# With anonymous grading there is no name, and the id is anon_ and a code.
+# The group of those who are in none has no id.
+MOODLE = re.compile(
+    r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?", re.S
+)
+# With anonymous grading there is no name, and the id is anon_ and a code. A group may be called 7
+# or team_7, so a short number before two longer ones belongs to the name.
 CANVAS = re.compile(
-    r"(?:(?P<name>.*?)_)??(?P<late>LATE_|late_)?(?P<id>\d+|anon_[a-zA-Z0-9]+)_"
+    r"(?:(?P<name>.*?)_)??(?!\d\d?_\d{3,}_\d{3,}_)(?P<late>LATE_|late_)?(?P<id>\d+|anon_[a-zA-Z0-9]+)_"
     r"(?:(?P<upload>\d+)_(?P<file>.+)|(?:text|link)\.html)",
     re.S,
 )
@@ -29,6 +33,15 @@ class Student:
     is_late: bool = False
     entries: list[Entry] = field(default_factory=list)
     uploads: dict[str, int] = field(default_factory=dict)  # Canvas numbers each file as it comes.
+    lms: str = ""  # canvas or moodle
+    downloads: list[str] = field(default_factory=list)  # the LMS's names for the files or folders
+    # The rest is from the gradebook, or the list of groups.
+    submitted_at: float | None = None  # in seconds since 1970
+    late_seconds: float | None = None  # by the LMS's own deadline
+    is_draft: bool = False
+    group: str = ""
+    is_group: bool = False  # It is no person, but the group of this name.
+    aliases: list[str] = field(default_factory=list)  # what is the same in every assignment
 
 
 def plain(name: str) -> str:
@@ -57,7 +70,7 @@ def top_level(entries: list[Entry]) -> list[Entry]:
 
 def unwrap(entries: list[Entry], is_zip: bool) -> list[Entry]:
     """Takes off a folder around the whole class, as zipping or unzipping it again adds one."""
-    inner = top_level([Entry(entry.parts[1:], entry.open) for entry in entries])
+    inner = top_level([replace(entry, parts=entry.parts[1:]) for entry in entries])
     if not inner or len({entry.parts[0] for entry in entries}) > 1 or lms_match(entries[0]):
         return entries
     names = {entry.parts[0] for entry in inner}
@@ -73,6 +86,9 @@ def group(entries: list[Entry]) -> list[Student]:
             fields = match.groupdict("")
             name = fields["name"] or fields["id"]
             student = students.setdefault((name, fields["id"]), Student(name, fields["id"]))
+            student.lms = "moodle" if match.re is MOODLE else "canvas"
+            if first not in student.downloads:
+                student.downloads.append(first)
             student.is_late |= bool(fields.get("late"))
             rest = rest or (fields["file"] or first,)
             student.uploads[rest[0]] = int(fields.get("upload") or 0)
@@ -81,6 +97,8 @@ def group(entries: list[Entry]) -> list[Student]:
             student = students.setdefault((name, ""), Student(name))
         if entry.open:
             student.entries.append(Entry(rest or (first,), entry.open))
+        elif entry.unlisted:
+            student.entries.append(replace(entry, parts=entry.parts[1:]))
     return sorted(students.values(), key=lambda each: (plain(each.name), each.name, each.id))
 
 
@@ -89,7 +107,7 @@ def open_download(path: Path, not_students: list[Path]) -> Iterator[list[Student
     """The students' files can be read while it is open."""
     if path.is_dir():
         others = {each.name for each in not_students if each.resolve().parent == path.resolve()}
-        entries = [entry for entry in list_folder(path) if entry.parts[0] not in others]
+        entries = [entry for entry in list_folder(path, 2) if entry.parts[0] not in others]
         yield students_in(path, entries)
         return
     if not path.is_file():
