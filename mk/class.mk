@@ -1,12 +1,13 @@
 # make class: common/course/classroom/ runs the students' own grader on each submission, and has it
 # put the compiler and the submission in a sandbox. No other make file depends on this one.
 
-CLASS_LAB := lab$(LAB)
+CLASS_LABS := $(NAMED_LABS)
 CLASS_SPEED := $(filter 1,$(call option,SPEED))
 WARDEN := $(GRADE_DIR)/warden
 
 ifeq ($(GOAL),class)
-ifeq ($(and $(LAB),$(call option,SUBMISSIONS),$(call option,DEST)),)
+# Without LAB= nothing is graded, and the labs in DEST get their scores and pages anew.
+ifeq ($(and $(call option,DEST),$(or $(LAB),$(if $(call option,SUBMISSIONS),,none))),)
 $(error make class needs a lab, the submissions and a folder for the results. Try \
     make class LAB=3 SUBMISSIONS=download.zip DEST=results)
 endif
@@ -14,8 +15,8 @@ ifneq ($(SRC)$(SOLUTION)$(JSON),)
 $(error make class grades SUBMISSIONS= and writes to DEST=. Leave out SRC=, SOLUTION= and JSON=)
 endif
 ifneq ($(CLASS_SPEED),)
-ifeq ($(filter $(CLASS_LAB),$(BENCH_LABS)),)
-$(error LAB=$(LAB) has no benchmark, and so no speed score. Leave out SPEED=1)
+ifneq ($(filter-out $(BENCH_LABS),$(CLASS_LABS)),)
+$(error LAB=$(patsubst lab%,%,$(firstword $(filter-out $(BENCH_LABS),$(CLASS_LABS)))) has no benchmark, and so no speed score. Leave out SPEED=1)
 endif
 ifeq ($(shell nvidia-smi -L 2>/dev/null | grep -m1 '^GPU'),)
 $(error SPEED=1 needs an NVIDIA GPU, and this machine shows none. Leave it out, or run where there is one)
@@ -38,10 +39,11 @@ $(GRADE_DIR)/%.library.sh: mk/class.mk $(CONFIG_STAMP) $(DEVICE_STAMP) | $(GRADE
 
 # The system's comes first, since some systems let only that one make namespaces.
 SYSTEM_BWRAP = $(shell bwrap --help 2>/dev/null | grep -q -e --disable-userns && command -v bwrap)
-CLASS_PYTHON = PYTHONPATH=common/course:$(TOOLS)/classroom:$(TOOLS)/copydetect $(PYTHON) -X utf8
+CLASS_PYTHON = PYTHONPATH=common/course:$(TOOLS)/classroom:$(TOOLS)/dateutil:$(TOOLS)/copydetect $(PYTHON) -X utf8
 
-class_tools = $(WARDEN) $(call grade_tools,$1) $(foreach lab,$1,$(call lab_skeleton,$(lab))) need-classroom
-TEST_PREREQUISITES += $(filter-out need-classroom,$(call class_tools,$(LABS)))
+class_tools = $(WARDEN) $(call grade_tools,$1) $(foreach lab,$1,$(call lab_skeleton,$(lab))) \
+    need-classroom need-dateutil
+TEST_PREREQUISITES += $(filter-out need-classroom need-dateutil,$(call class_tools,$(LABS)))
 
 CLASS_OPTIONS := SUBMISSIONS DEST RUBRIC SEED SETTINGS GRADEBOOK COLUMN WORKERS SLURM SANDBOX \
     SIMILARITY SPEED
@@ -49,21 +51,25 @@ unexport $(CLASS_OPTIONS)
 
 .PHONY: class
 ifeq ($(GOAL),class)
-class: $(call class_tools,$(CLASS_LAB)) $(if $(filter 1,$(call option,SIMILARITY)),need-copydetect) \
-    $(if $(CLASS_SPEED),$(BENCH_DIR)/$(CLASS_LAB) $(GRADE_DIR)/$(CLASS_LAB).library.sh) \
-    $(if $(SYSTEM_BWRAP)$(filter none,$(call option,SANDBOX)),,need-bubblewrap)
+class: $(if $(LAB),$(call class_tools,$(CLASS_LABS)),need-classroom need-dateutil) \
+    $(if $(filter 1,$(call option,SIMILARITY)),need-copydetect) \
+    $(if $(CLASS_SPEED),$(CLASS_LABS:%=$(BENCH_DIR)/%) $(CLASS_LABS:%=$(GRADE_DIR)/%.library.sh)) \
+    $(if $(SYSTEM_BWRAP)$(if $(LAB),,unused)$(filter none,$(call option,SANDBOX)),,need-bubblewrap)
 endif
 
-class: ## for instructors: grade LAB=3 SUBMISSIONS=zip-or-folder into DEST=folder
+class_lab_options = --lab $(1:lab%=%) --api $(call lab_api,$1) --rungs $(call lab_rungs,$1) \
+    --reference $(call lab_reference,$1) --skeleton $(call lab_skeleton,$1) \
+    --objects $(call runner_objects,$1) $(SIM_REGISTERS) \
+    --timer $(BENCH_DIR)/$1 --timer-script $(GRADE_DIR)/$1.library.sh
+
+class: ## for instructors: grade LAB=3 or LAB=2,3 from SUBMISSIONS=zip-or-folder into DEST=folder
 	$(Q)$(CLASS_PYTHON) -m classroom \
 	    $(foreach name,$(CLASS_OPTIONS),--$(name)=$(call quote,$(call option,$(name)))) \
-	    --lab $(LAB) --student-files $(foreach lab,$(LABS),$(call lab_student,$(lab))) \
-	    --reference $(call lab_reference,$(CLASS_LAB)) --skeleton $(call lab_skeleton,$(CLASS_LAB)) \
-	    --build $(BUILD) --api $(call lab_api,$(CLASS_LAB)) --simulator $(SIM_LIB) \
-	    --objects $(call runner_objects,$(CLASS_LAB)) $(SIM_REGISTERS) --toolkit $(CUDA_ROOT) \
-	    --rungs $(call lab_rungs,$(CLASS_LAB)) --compilers=$(call quote,$(NVCC) $(CXX) $(NVCC_MACHINE_FLAGS)) \
-	    --timer $(BENCH_DIR)/$(CLASS_LAB) --timer-script $(GRADE_DIR)/$(CLASS_LAB).library.sh \
-	    --bwrap $(call quote,$(or $(SYSTEM_BWRAP),$(TOOLS)/bubblewrap/bin/bwrap))
+	    --student-files $(foreach lab,$(LABS),$(call lab_student,$(lab))) \
+	    --build $(BUILD) --simulator $(SIM_LIB) --toolkit $(call quote,$(CUDA_ROOT)) \
+	    --compilers=$(call quote,$(NVCC) $(CXX) $(NVCC_MACHINE_FLAGS)) \
+	    --bwrap $(call quote,$(or $(SYSTEM_BWRAP),$(TOOLS)/bubblewrap/bin/bwrap)) \
+	    $(foreach lab,$(CLASS_LABS),$(call class_lab_options,$(lab)))
 
 CLASS_TEST_PYTHON = CLASS_BUILD=$(BUILD) PYTHONPATH=tests/classroom $(PYTHON)
 

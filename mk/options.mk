@@ -86,9 +86,9 @@ endif
 NAMED_GPU := $(if $(filter-out none,$(GPU_GIVEN)),$(GPU_GIVEN))
 GPU_OR_DEFAULT := $(if $(GPU_GIVEN),$(NAMED_GPU),h100)
 
-# Only make handout takes several, as in LAB=0,1,2.
+# Only make handout and make class take several, as in LAB=0,1,2.
 comma := ,
-NAMED_LABS := $(if $(filter handout,$(GOAL)),$(addprefix lab,$(subst $(comma), ,$(LAB))),$(if $(LAB),lab$(LAB)))
+NAMED_LABS := $(if $(filter handout class,$(GOAL)),$(addprefix lab,$(subst $(comma), ,$(LAB))),$(if $(LAB),lab$(LAB)))
 ifneq ($(filter-out $(LABS),$(NAMED_LABS)),)
 $(error LAB=$(LAB) names no lab. Try one of: $(LABS:lab%=%))
 endif

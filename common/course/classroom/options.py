@@ -1,4 +1,7 @@
-"""The command line, which mk/class.mk writes. The options in capitals are the instructor's."""
+"""The command line, which mk/class.mk writes. The options in capitals are the instructor's.
+
+Each --lab starts the options of one lab.
+"""
 
 from __future__ import annotations
 
@@ -6,6 +9,7 @@ import argparse
 import os
 import re
 import shlex
+import sys
 from pathlib import Path
 
 from classroom import RefusalError
@@ -27,7 +31,15 @@ def path_or_none(text: str) -> Path | None:
     return Path(os.path.expanduser(text)) if text else None
 
 
-def read_options() -> argparse.Namespace:
+def read_options() -> tuple[argparse.Namespace, list[argparse.Namespace]]:
+    """What holds for the whole run, and the same with each lab's own options added."""
+    words = sys.argv[1:]
+    starts = [index for index, word in enumerate(words) if word == "--lab"]
+    shared, *own = (words[a:b] for a, b in zip([0, *starts], [*starts, len(words)]))
+    return parse(shared), [parse(shared + each) for each in own]
+
+
+def parse(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="make class", description=__doc__)
     for name in PATHS:
         parser.add_argument(f"--{name}", dest=name.lower(), type=path_or_none)
@@ -49,24 +61,18 @@ def read_options() -> argparse.Namespace:
     for name in ("student-files", "objects", "rungs"):
         parser.add_argument(f"--{name}", type=Path, nargs="*")
     parser.add_argument("--compilers", type=shlex.split, help="other words among them are ignored")
-    options = parser.parse_args()
+    options = parser.parse_args(words)
 
     for name, (pattern, wanted) in WORDS.items():
         value = getattr(options, name.lower())
         if value and not re.fullmatch(pattern, value):
             raise RefusalError(f'{name} is "{value}". It must be {wanted}.')
-    if options.column and not options.gradebook:
-        raise RefusalError("COLUMN= names a column of the gradebook. Add GRADEBOOK= with its file.")
     if options.slurm and options.workers:
         raise RefusalError("SLURM= and WORKERS= both say how many to grade at once. Give only one.")
     if options.slurm and options.speed == "1":
         raise RefusalError(
             "SPEED=1 times on this machine's GPU. Grade with SLURM= first, and then run "
             "again on a GPU node with SPEED=1 in its place."
-        )
-    if options.submissions.resolve() in (options.dest.resolve(), *options.dest.resolve().parents):
-        raise RefusalError(
-            f"DEST={options.dest} lies among the submissions. Name a folder outside."
         )
     options.device = os.environ.get("LAB_DEVICE") or "auto"
     if options.device not in ("auto", "sim", "gpu"):

@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 import statistics
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import jinja2
 
-from classroom.rows import Row, number
+from classroom.part import Part
+from classroom.rows import Row, days, number
 
 MAX_SOURCE_LINES = 2000
 BARS = 11  # a tenth of the points each, and full marks
@@ -31,13 +33,15 @@ TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters["number"] = number
+TEMPLATES.filters["days"] = days
 
 
 def render(template: str, **values: object) -> bytes:
     return str(TEMPLATES.get_template(template).render(values)).encode(errors="replace")
 
 
-def feedback_page(title: str, row: Row, file: str) -> bytes:
+def feedback_page(title: str, row: Row, file: str, parts: Sequence[Part] = ()) -> bytes:
+    row = replace(row, result=row.whole_result())
     lines = row.choice.files.get(file, b"").decode(errors="replace").rstrip().split("\n")
     findings = row.result.report["findings"] if row.result.report else []
     return render(
@@ -49,6 +53,7 @@ def feedback_page(title: str, row: Row, file: str) -> bytes:
         findings=findings[:50],
         blamed={finding["line"] for finding in row.errors if finding["file"] == file},
         file=file,
+        parts=[(part, row.marks[part.name]) for part in parts if part.name in row.marks],
     )
 
 
@@ -73,7 +78,15 @@ def distribution(scores: list[float], max_score: float) -> list[tuple[str, int]]
     return [(number(max_score * bar / 10), counts[bar]) for bar in range(BARS)]
 
 
-def class_page(title: str, rows: list[Row], **values: object) -> bytes:
+def class_page(
+    title: str,
+    rows: list[Row],
+    seed: str = "",
+    files: Sequence[str] = (),
+    notes: Sequence[str] = (),
+    parts: Sequence[Part] = (),
+) -> bytes:
+    """It links to `files`. The `notes` concern no one row."""
     graded = [row for row in rows if row.status == "graded"]
     scores = [row.score or 0 for row in graded]
     reports = [row.result.report for row in graded if row.result.report]
@@ -91,5 +104,8 @@ def class_page(title: str, rows: list[Row], **values: object) -> bytes:
             for same in zip(*(report["parts"] for report in reports))
         ],
         flagged=sorted((row for row in rows if row.concerns), key=lambda x: x.score is not None),
-        **values,
+        seed=seed,
+        files=files,
+        notes=notes,
+        extras=[part for part in parts if any(part.name in row.marks for row in rows)],
     )

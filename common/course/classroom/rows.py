@@ -4,43 +4,84 @@ from __future__ import annotations
 
 import csv
 import io
+import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from classroom.choice import Choice
 from classroom.download import Student, plain
 from classroom.grading import Result
+from classroom.override import Override
 from classroom.settings import Settings
+
+
+@dataclass
+class Mark:
+    """What a student has for a part beside the kernel, such as the written questions."""
+
+    points: float | None  # None until it is marked, which holds the final score back
+    max_points: float
+    details: dict[str, Any] = field(default_factory=dict)  # for the part's template
 
 
 @dataclass(eq=False)
 class Row:
     student: Student
     choice: Choice
-    result: Result = field(default_factory=Result)
+    result: Result = field(default_factory=Result)  # Its report is cut down to what tables need.
+    result_file: Path | None = None  # has all of it
     max_score: float = 0
     status: str = ""
     score: float | None = None
     days_late: float | None = None  # None where the LMS does not say
+    free_days: float = 0  # how many of them the term's allowance covers
+    free_days_left: float | None = None  # after this lab, where there is an allowance
     late_percent: float = 0
+    late_note: str = ""  # tells the student of a grace period or an extension
     speed: float | None = None  # as a multiple of the reference's
     speed_bonus: float | None = None
+    facts: dict[str, Any] = field(default_factory=dict)  # of each part, kept between runs as JSON
+    marks: dict[str, Mark] = field(default_factory=dict)  # by part
+    override: Override | None = None
+    submitter: Row | None = None  # the other member of the group, whose submission this is
+    given: dict[str, str] = field(default_factory=dict)  # the settings' line for it, by section
     concerns: list[str] = field(default_factory=list)  # why the instructor should look
     page: str = ""
 
     @property
+    def out_of(self) -> float:
+        return self.max_score + sum(mark.max_points for mark in self.marks.values())
+
+    @property
+    def earned(self) -> float | None:
+        """Before lateness."""
+        points = [self.score, self.speed_bonus or 0, *(x.points for x in self.marks.values())]
+        return None if None in points else sum(filter(None, points))
+
+    @property
     def late_penalty(self) -> float | None:
-        if self.score is None:
-            return None
-        return round((self.score + (self.speed_bonus or 0)) * self.late_percent / 100, 2)
+        return None if self.earned is None else round(self.earned * self.late_percent / 100, 2)
+
+    @property
+    def computed_score(self) -> float | None:
+        return None if self.earned is None else round(self.earned - (self.late_penalty or 0), 2)
 
     @property
     def final_score(self) -> float | None:
-        if self.score is None:
-            return None
-        return round(self.score + (self.speed_bonus or 0) - (self.late_penalty or 0), 2)
+        computed = self.computed_score
+        return self.override.applied_to(computed) if self.override else computed
+
+    @property
+    def is_excused(self) -> bool:
+        return self.override is not None and self.override.score is None
+
+    def whole_result(self) -> Result:
+        if not self.result_file or not self.result_file.exists():
+            return self.result
+        return Result(**json.loads(self.result_file.read_bytes()))
 
     @property
     def errors(self) -> list[dict[str, Any]]:
@@ -56,6 +97,8 @@ class Row:
             self.concerns += self.choice.notes
             if self.status == "missing" and settings.text("course", "missing") == "zero":
                 self.score = 0
+        elif self.status == "ungraded":
+            pass  # It could not be timed, and has the reason.
         elif report and self.result.is_graded:
             self.status, self.score = "graded", report["score"]
             self.concerns += self.choice.notes
@@ -70,23 +113,10 @@ class Row:
             self.leave_ungraded("Some cases cannot run here. Grade it with LAB_DEVICE=gpu.")
         else:
             self.leave_ungraded(self.result.failure)
-        self.settle_lateness(settings)
 
     def leave_ungraded(self, reason: str) -> None:
         self.status, self.score = "ungraded", None
         self.concerns.append(reason)
-
-    def settle_lateness(self, settings: Settings) -> None:
-        if given := settings.of_student("days late", self.student.name, self.student.id):
-            self.days_late = float(given)
-            self.student.is_late = self.days_late > 0
-        if not self.student.is_late:
-            return
-        per_day = settings.number("late", "percent_per_day")
-        if per_day and self.days_late is None:
-            self.concerns.append("It is late by an unknown time, which counts as one day.")
-        percent = settings.number("late", "percent") + per_day * (self.days_late or 1)
-        self.late_percent = min(percent, settings.number("late", "at_most"))
 
 
 def name_pages(rows: list[Row]) -> None:
@@ -105,6 +135,10 @@ def number(value: float | None) -> str:
     return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")
 
 
+def days(count: float) -> str:
+    return f"{number(count)} day{'' if count == 1 else 's'}"
+
+
 def as_text(cell: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
     is_formula = re.match(r"\s*[=+@-]|[\t\r]", cell) and not re.fullmatch(r"-[\d.,]*", cell)
@@ -117,7 +151,24 @@ def csv_of(table: Iterable[Sequence[str]]) -> str:
     return out.getvalue()
 
 
+def optional_columns(row: Row) -> dict[str, str]:
+    columns = {}
+    for name, mark in row.marks.items():
+        columns.update({name: number(mark.points), f"{name}_max": number(mark.max_points)})
+    if row.marks:
+        columns["out_of"] = number(row.out_of)
+    if row.student.group:
+        handed_in_by = (row.submitter or row).student.name if row.choice.files else ""
+        columns.update(group=row.student.group, handed_in_by=handed_in_by)
+    if row.free_days_left is not None:
+        columns.update(free_days=number(row.free_days), free_days_left=number(row.free_days_left))
+    if row.override:
+        columns.update(computed_score=number(row.computed_score), override=row.override.reason)
+    return columns
+
+
 def grades_csv(rows: list[Row]) -> bytes:
+    """A column that the course has no use for is left out."""
     records = [
         {
             "student": row.student.name,
@@ -135,7 +186,9 @@ def grades_csv(rows: list[Row]) -> bytes:
             "file": row.choice.path,
             "feedback": row.page,
             "note": " ".join(" ".join(row.concerns).split()),
+            **optional_columns(row),
         }
         for row in rows
     ]
-    return csv_of([list(records[0]), *(list(record.values()) for record in records)]).encode()
+    columns = list(dict.fromkeys(name for record in records for name in record))
+    return csv_of([columns, *([each.get(x, "") for x in columns] for each in records)]).encode()

@@ -1,0 +1,174 @@
+"""Gives a group's submission to each of its members. Where that is in doubt, nobody gets a zero."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from pathlib import Path
+
+from classroom import RefusalError
+from classroom.choice import Choice, listed
+from classroom.download import plain
+from classroom.gradebook import read_table
+from classroom.part import LabRun
+from classroom.parts import parts_of
+from classroom.people import People, forms
+from classroom.rows import Row
+
+# The headings of Canvas's export of a group set, of Moodle's, and of a table made by hand.
+GROUP_HEADINGS = ["group name", "groupname", "group", "groups", "team"]
+MEMBER_HEADINGS = ["name", "full name", "student", "canvas user id", "id", "login id", "login"]
+MEMBER_HEADINGS += ["username", "email address", "email", "id number", "user id"]
+
+
+def read_groups(path: Path) -> dict[str, list[list[str]]]:
+    """Each group's members, each with all the names that the table has for them."""
+    table = read_table(path)
+    rows = [[plain(cell.replace("_", " ")) for cell in cells] for cells in table]
+    start = next((i for i, cells in enumerate(rows) if {*cells} & {*GROUP_HEADINGS}), 0)
+    groups = defaultdict(list)
+    for cells in table[start + 1 :]:
+        line = {heading: cell.strip() for heading, cell in zip(rows[start], cells)}
+        full = f"{line.get('first name', '')} {line.get('last name', '')}".strip()
+        names = [name for name in (full, *map(line.get, MEMBER_HEADINGS)) if name]
+        group = next((line[x] for x in GROUP_HEADINGS if x in line), "")
+        if group and names:
+            groups[group].append(names)
+    if not groups:
+        raise RefusalError(
+            f"{path} puts nobody in a group. It needs a line of headings, with group and one of: "
+            f"{', '.join(MEMBER_HEADINGS)}."
+        )
+    return groups
+
+
+def listed_groups(run: LabRun) -> dict[str, list[list[str]]]:
+    """The lab's own groups if it has any, and otherwise the course's."""
+    settings = run.settings
+    lines = settings.own("groups")
+    if not lines and "groups" not in settings.own("course"):
+        lines = settings.section("groups")
+    if lines:
+        return {
+            settings.spelled[group]: [
+                [name.strip()] for name in text.split(";" if ";" in text else ",") if name.strip()
+            ]
+            for group, text in lines.items()
+        }
+    path = settings.path("course", "groups")
+    return read_groups(path) if path and settings.text("course", "groups") != "none" else {}
+
+
+def set_group_rows_apart(run: LabRun) -> None:
+    """A submission under a group's name is no student's, unless Canvas put a member's id on it."""
+    by_form = {
+        form: group
+        for group in [*(row.student.group for row in run.rows), *listed_groups(run)]
+        for form in forms(group)
+        if form
+    }
+    for row in run.rows:
+        student = row.student
+        group = next((by_form[x] for x in sorted(forms(student.name)) if x in by_form), "")
+        student.group = group or student.group
+        if group and not student.aliases and student.lms != "canvas":
+            run.group_rows.append(row)
+    run.rows = [row for row in run.rows if row not in run.group_rows]
+
+
+def members_of(run: LabRun, people: People, known: set[str]) -> dict[str, list[Row]]:
+    """The settings' word on a student counts, and then the LMS's."""
+    groups: dict[str, list[Row]] = defaultdict(list)
+    strangers = []
+    for group, members in listed_groups(run).items():
+        where = f"the group {group}"
+        for names in members:
+            # The last of a table's names is the one least likely to be a namesake's too.
+            person = next(filter(None, (people.find(x, where, run) for x in reversed(names))), None)
+            is_here = person and run.lab.number in person.rows
+            if is_here or not (run.book or (person and "dropped" in person.given)):
+                row = people.row_for(person, run, names[0])
+                groups[group] += [] if row in groups[group] else [row]
+                if not person:
+                    row.concerns.append(f"Is known only from {where}. Check the spelling.")
+            elif not person and not known & {plain(name) for name in names}:
+                run.notes.append(people.stranger(names[0], where))
+                strangers.append(names[0])
+    placed = {row for rows in groups.values() for row in rows}
+    for row in [*run.rows, *run.group_rows]:
+        if row not in placed and row.student.group:
+            groups[row.student.group].append(row)
+        elif row not in placed and strangers and row.choice.status == "missing":
+            doubt(row, f"Has no submission and no group, but could be {listed(strangers)}.")
+    return groups
+
+
+def doubt(row: Row, why: str) -> None:
+    row.choice = Choice("ambiguous")
+    row.concerns.append(why)
+
+
+def submissions_of(group: str, members: list[Row], run: LabRun, people: People) -> list[Row]:
+    """One row for each different submission. Of equal copies, the earliest stands for them."""
+    handed = [row for row in members if row.choice.files]
+    handed = handed or [row for row in members if row.choice.status != "missing"][:1]
+    if wanted := run.settings.text("submitters", plain(group)):
+        person = people.find(wanted, "[submitters]", run)
+        chosen = [row for row in handed if person and people.of.get(row) is person]
+        if chosen:
+            return chosen
+        run.notes.append(f'"{wanted}" in [submitters] handed in nothing for {group}.')
+    handed.sort(key=lambda row: (row.student.is_late, row.student.seconds_late or 0))
+    return list({row.choice.digest: row for row in reversed(handed)}.values())[::-1]
+
+
+def share(source: Row, row: Row, personal: set[str]) -> None:
+    row.submitter, row.choice = source, source.choice
+    for name in ("result", "result_file", "status", "speed", "speed_bonus"):
+        setattr(row, name, getattr(source, name))
+    row.facts = {**row.facts, **{x: y for x, y in source.facts.items() if y and x not in personal}}
+    row.concerns += source.concerns if source.status == "ungraded" else []
+    theirs = source.student
+    for name in ("is_late", "submitted", "seconds_late", "is_draft"):
+        setattr(row.student, name, getattr(theirs, name))
+
+
+def spread(run: LabRun, people: People, known: set[str]) -> None:
+    if run.settings.text("course", "groups") == "none" and not run.group_rows:
+        for row in run.rows:
+            row.student.group = ""
+        return
+    groups = members_of(run, people, known)
+    homes: dict[Row, list[str]] = defaultdict(list)
+    for group, members in groups.items():
+        for row in members:
+            homes[row].append(group)
+    handed = {group: submissions_of(group, rows, run, people) for group, rows in groups.items()}
+    personal = {part.name for part in parts_of(run) if part.is_personal}
+    for row, names in homes.items():
+        row.student.group = ", ".join(names)
+        sources = list(dict.fromkeys(source for name in names for source in handed[name]))
+        # What a student in two groups hands in could be either's.
+        is_torn = any(len(homes[source]) > 1 for source in sources)
+        if len(names) > 1:
+            row.concerns.append(f"Is in {len(names)} groups: {row.student.group}.")
+        if len(sources) > 1 or is_torn:
+            who = listed([each.student.name for each in sources])
+            why = f"Its group has work from {who}. Name one under [lab {run.lab.number} submitters]."
+            if is_torn or len(names) > 1:
+                why = f"It is unclear which group the work from {who} is for. Correct the groups."
+            if row.choice.files:
+                row.concerns.append(f"Has the score of their own file. {why}")
+            else:
+                doubt(row, why)
+        elif sources and sources[0] is not row:
+            share(sources[0], row, personal)
+            for other in groups[names[0]]:  # One member may hand in the code, and one the answers.
+                for name, fact in other.facts.items():
+                    if fact and name not in personal and not row.facts.get(name):
+                        row.facts[name] = sources[0].facts[name] = fact
+    for row in list(run.group_rows):
+        if len(groups[row.student.group]) == 1:
+            row.concerns.append("It is a group's, and no member is known. List them in [groups].")
+            run.group_rows.remove(row)
+            run.rows.append(row)
+            people.add(run, row, None, forms(row.student.name))

@@ -1,0 +1,137 @@
+"""Who is who across the labs, and whom a line of the settings means.
+
+Canvas gives a student one id for good, and Moodle a new one in each assignment. So two rows are one
+person if they have a lasting id, a login or a name in common that nobody else in either lab has,
+and no lasting id or e-mail address tells them apart.
+"""
+
+from __future__ import annotations
+
+import difflib
+import re
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from classroom import RefusalError
+from classroom.choice import Choice
+from classroom.download import Student, plain
+from classroom.part import LabRun
+from classroom.rows import Row
+
+
+def forms(name: str) -> set[str]:
+    """ "Doe, Jo", "Jo Doe" and Canvas's "doejo" each share a form with the first."""
+    if "@" in name:
+        return {plain(name)}
+    words = re.findall(r"[^\W_]+", plain(name))
+    return {plain(name), "".join(words), " ".join(sorted(words))} - {""}
+
+
+def lasting_id(student: Student) -> str:
+    is_canvas = student.lms == "canvas" or student.id in student.aliases
+    return student.id if is_canvas and student.id.isdigit() else ""
+
+
+def names_of(student: Student) -> set[str]:
+    # Canvas puts the group's name on the file of the member who handed it in.
+    is_groups = student.group and forms(student.name) & forms(student.group)
+    names = [*student.aliases, lasting_id(student), "" if is_groups else student.name]
+    return {form for name in names for form in forms(name) if form}
+
+
+@dataclass(eq=False)
+class Person:
+    rows: dict[int, Row] = field(default_factory=dict)  # by lab
+    names: set[str] = field(default_factory=set)
+    given: dict[str, str] = field(default_factory=dict)  # the settings' lines for the whole term
+
+    @property
+    def students(self) -> list[Student]:
+        return [row.student for row in self.rows.values()]
+
+    @property
+    def name(self) -> str:
+        """As the latest gradebook has it."""
+        listed = [each.aliases[0] for each in self.students if each.aliases]
+        return (listed or [each.name for each in self.students])[-1]
+
+    @property
+    def id(self) -> str:
+        addresses = [x for each in self.students for x in each.aliases if "@" in x]
+        return next(filter(None, [*map(lasting_id, self.students), *addresses]), "")
+
+    def cannot_be(self, student: Student) -> bool:
+        ids = {lasting_id(each) for each in self.students} - {""}
+        if ids and lasting_id(student):
+            return lasting_id(student) not in ids
+        ours, theirs = ({x for x in each if "@" in x} for each in (self.names, names_of(student)))
+        return bool(ours and theirs and not ours & theirs)
+
+
+class People:
+    def __init__(self, same: dict[str, str]) -> None:
+        """`same` has the lines of [same student]."""
+        self.same = [forms(one) | forms(other) for one, other in same.items()]
+        self.all: list[Person] = []
+        self.of: dict[Row, Person] = {}
+        self.by_name: dict[str, set[Person]] = defaultdict(set)
+        self.by_id: dict[str, set[Person]] = defaultdict(set)
+
+    def add_lab(self, run: LabRun) -> None:
+        names = {row: names_of(row.student) for row in run.rows}
+        links = {
+            row: {x for pair in self.same if pair & {*own, row.student.id} for x in pair}
+            for row, own in names.items()
+        }
+        counts = Counter(name for own in names.values() for name in own)
+        claims: dict[Row, Person | None] = {}
+        for row, own in names.items():
+            fits = {x for name in links[row] for x in self.by_name[name]}
+            for name in own if not fits else ():
+                found = {x for x in self.by_name[name] if not x.cannot_be(row.student)}
+                fits |= found if counts[name] == len(found) == 1 else set()
+            claims[row] = fits.pop() if len(fits) == 1 else None
+        claimed = Counter(claims.values())
+        for row, person in claims.items():
+            self.add(run, row, person if claimed[person] == 1 else None, links[row])
+
+    def add(self, run: LabRun, row: Row, person: Person | None, more: set[str]) -> Person:
+        if not person:
+            person = Person()
+            self.all.append(person)
+        person.rows[run.lab.number] = row
+        person.names |= names_of(row.student) | more
+        self.of[row] = person
+        self.by_id[plain(row.student.id)].add(person)
+        for name in person.names:
+            self.by_name[name].add(person)
+        return person
+
+    def find(self, key: str, where: str, run: LabRun | None = None) -> Person | None:
+        """With a lab, what its grades.csv calls a student comes first."""
+        rows = [x for x in run.rows if plain(x.student.id) == plain(key)] if run else []
+        rows = rows or [x for x in (run.rows if run else []) if plain(x.student.name) == plain(key)]
+        fits = {self.of[row] for row in rows} or self.by_name[plain(key)] or self.by_id[plain(key)]
+        fits = fits or {person for name in forms(key) for person in self.by_name[name]}
+        if len(fits) > 1:
+            raise RefusalError(
+                f'"{key}" in {where} fits {len(fits)} students. Write the id as grades.csv has it, '
+                "or the login or e-mail address."
+            )
+        return next(iter(fits), None)
+
+    def row_for(self, person: Person | None, run: LabRun, name: str = "") -> Row:
+        """Adds a row to the lab for someone whom its download lacks."""
+        if person and run.lab.number in person.rows:
+            return person.rows[run.lab.number]
+        student = Student(person.name if person else name)
+        row = Row(student, Choice("missing", notes=["Nothing was handed in."]))
+        run.rows.append(row)
+        self.add(run, row, person, set())
+        return row
+
+    def stranger(self, key: str, where: str) -> str:
+        known = [name for name, people in self.by_name.items() if people]
+        near = difflib.get_close_matches(plain(key), known, 1, 0.8)
+        guess = f' Is it "{min(x.name for x in self.by_name[near[0]])}"?' if near else ""
+        return f'"{key}" in {where} fits 0 students, so that line has no effect.{guess}'
