@@ -10,10 +10,11 @@ namespace {
 
 void runModule(const char* module) {
     test::fetchOrSkip("classroom");
+    test::fetchOrSkip("dateutil");
     const test::Outcome outcome =
         test::run({"python3", "-B", "-m", "unittest", module},
                   {test::repositoryRoot(),
-                   {{"PYTHONPATH", "tests/classroom:common/course:.tools/classroom"},
+                   {{"PYTHONPATH", "tests/classroom:common/course:.tools/classroom:.tools/dateutil"},
                     {"CLASS_BUILD", relative(test::buildDir(), test::repositoryRoot())}}});
     INFO(outcome.err);
     CHECK(outcome.status == 0);

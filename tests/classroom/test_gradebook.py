@@ -2,6 +2,7 @@
 
 import csv
 import io
+from argparse import Namespace
 
 from support import ScratchTest, write
 
@@ -10,9 +11,12 @@ from classroom.choice import Choice
 from classroom.download import Student
 from classroom.gradebook import read_gradebook
 from classroom.grading import Result
+from classroom.lab import Lab
 from classroom.pages import class_page, distribution, feedback_page
+from classroom.part import LabRun
 from classroom.rows import Row, grades_csv, name_pages
 from classroom.settings import read_settings
+from classroom.settling import settle
 from classroom.store import Store
 
 CANVAS = """\
@@ -54,6 +58,24 @@ def row(name, lms_id="", score=100, is_late=False):
     return Row(Student(name, lms_id, is_late), Choice(files={"a.cu": b"//"}), result)
 
 
+def lab_run(dest, lab, rows, settings):
+    """A lab as it is once its rows are graded."""
+    options = Namespace(lab=lab, gradebook=None, submissions=None, column="", similarity="")
+    store = Store(dest / f"lab{lab}", lab)
+    store.lock.close()
+    made_up = Lab(lab, dest, "a.cu", (), frozenset())
+    return LabRun(
+        made_up, options, settings.for_lab(lab), store, rows=[*rows], reference=report(100)
+    )
+
+
+def publish(store, files):
+    out = store.stage()
+    for name, data in files.items():
+        out.add(name, data)
+    store.publish(out)
+
+
 def table(data):
     return list(csv.reader(io.StringIO(data.decode("utf-8-sig"), newline="")))
 
@@ -63,8 +85,7 @@ class GradebookTest(ScratchTest):
         return read_settings(write(self.folder, {"course.ini": text}) / "course.ini")
 
     def settle(self, rows, settings=""):
-        for each in rows:
-            each.settle(report(100), self.settings(settings))
+        settle([lab_run(self.dest, 3, rows, self.settings(settings))], self.settings(settings))
         return rows
 
     def fill(self, text, rows, settings="", column=""):
@@ -154,7 +175,7 @@ class GradebookTest(ScratchTest):
             ("[days late]\nstudent09 = 1", "fits 0 students"),
         ):
             with self.assertRaisesRegex(RefusalError, words):
-                self.settings(text).check_students([("student01", "1")])
+                self.settle([row("student01", "1")], text)
 
     def test_our_failure_is_never_a_zero(self):
         (failed,) = self.settle([row("a", score=None, is_late=True)], "[course]\nmissing = zero")
@@ -172,7 +193,7 @@ class GradebookTest(ScratchTest):
         self.assertEqual(names, ["'=1+1", "'@a", "'-1+1", "'+a"])
         self.assertEqual(len({each.page for each in rows}), len(rows))
         self.assertTrue(all(each.page.count("/") == 1 for each in rows))
-        whole = class_page(markup, rows, book=None, seed="1", has_similarity=False)
+        whole = class_page(markup, rows, seed="1")
         for page in (whole, feedback_page("", rows[0], "a.cu")):
             self.assertIn(b"&lt;script&gt;", page)
             self.assertNotIn(b"<script", page)
@@ -184,9 +205,9 @@ class GradebookTest(ScratchTest):
     def test_edited_files_are_kept_and_stale_ones_go(self):
         write(self.dest, {"grades.csv": "theirs"})
         store = Store(self.dest, 3)
-        store.publish({"grades.csv": b"1", "old.html": b"1", "class.html": b"1"})
+        publish(store, {"grades.csv": b"1", "old.html": b"1", "class.html": b"1"})
         write(self.dest, {"grades.csv": "edited"})
-        store.publish({"grades.csv": b"2", "class.html": b"2"})
+        publish(store, {"grades.csv": b"2", "class.html": b"2"})
         store.lock.close()
         self.assertEqual(
             {path.name: path.read_text() for path in self.dest.glob("[a-z]*")},

@@ -42,7 +42,9 @@ def run_class(shared: Namespace, named: list[Namespace], scratch: Path) -> int:
     for run in course.runs:
         changed = 0 if run.is_frozen else write_lab(run, course.store is not None)
         if changed and course.store and not (run.is_named or run.options.gradebook):
-            advice = f" For the LMS, run LAB={run.lab.number} with a new export." if run.book else ""
+            advice = (
+                f" For the LMS, run LAB={run.lab.number} with a new export." if run.book else ""
+            )
             print(f"Lab {run.lab.number}: {changed} of the final scores changed.{advice}")
         notes += [f"Lab {run.lab.number}: {note}" for note in run.notes]
     if course.store:

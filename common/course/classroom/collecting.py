@@ -13,7 +13,6 @@ from classroom import RefusalError
 from classroom.choice import Choice, Chooser
 from classroom.download import open_download, plain
 from classroom.equipment import make_grader
-from classroom.gradebook import read_gradebook
 from classroom.grading import Grader, Result, default_workers
 from classroom.lab import Lab
 from classroom.part import LabRun
@@ -38,8 +37,9 @@ def read_download(run: LabRun, labs: list[Lab]) -> None:
             )
         run.rows = [Row(student, Choice()) for student in students]
         if options.gradebook:  # It may refuse, and it knows the students' other names.
-            book = read_gradebook(options.gradebook, options.column, run.lab.number)
-            book.match([Row(student, Choice()) for student in students])
+            run.read_gradebook(options.gradebook, options.column).match(
+                [Row(student, Choice()) for student in students]
+            )
         for row in run.rows:
             student = row.student
             names = [student.group, *student.aliases, student.name, student.id]

@@ -8,14 +8,13 @@ from copy import copy
 from dataclasses import dataclass, replace
 
 from classroom import RefusalError
-from classroom.gradebook import read_gradebook
+from classroom.gradebook import fill_all
 from classroom.lab import Lab
 from classroom.layout import folders_of, move_into_term
 from classroom.part import LabRun
 from classroom.parts import PARTS
 from classroom.people import People
 from classroom.results import publish
-from classroom.rows import csv_of
 from classroom.saved import rows_file, settings_for
 from classroom.settings import OF_ONE_LAB, Settings, read_settings
 from classroom.settling import in_deadline_order
@@ -54,11 +53,11 @@ def refuse_doubts(runs: list[LabRun]) -> None:
                 f"Put it under a heading like {place}."
             )
     books = [
-        (run.options.gradebook, read_gradebook(run.options.gradebook, run.options.column, run.lab.number))
+        (run.options.gradebook, run.read_gradebook(run.options.gradebook, run.options.column))
         for run in runs
         if run.options.gradebook
     ]
-    for (path, _), count in Counter((path, book.column) for path, book in books).items():
+    for (path, _), count in Counter((path, book.export.column) for path, book in books).items():
         if count > 1:
             raise RefusalError(
                 f"{count} labs would fill the same column of {path}. Under each [lab N], give "
@@ -111,12 +110,7 @@ def joint_gradebook(runs: list[LabRun]) -> bytes | None:
     """The export that this run was given, with the column of each lab that it was given for."""
     books = [run.book for run in runs if run.book and run.options.gradebook]
     paths = {run.options.gradebook.resolve() for run in runs if run.options.gradebook}
-    if len(paths) != 1 or not books or books[0].is_moodle:
-        return None
-    for book in books[1:]:
-        for cells, filled in zip(books[0].table, book.table):
-            cells[book.column] = filled[book.column]
-    return csv_of(books[0].table).encode("utf-8-sig")
+    return fill_all(books) if len(paths) == 1 and books and not books[0].export.is_moodle else None
 
 
 def write_term(course: Course, store: Store, people: People, notes: list[str]) -> None:
@@ -132,5 +126,7 @@ def write_term(course: Course, store: Store, people: People, notes: list[str]) -
     out.add("term.html", term_page(title or "The course", standings, runs, notes, files))
     publish(store, out)
     behind = sum(bool(each.reasons) for each in standings)
-    print(f"The term: {sum(not x.has_dropped for x in standings)} students, {behind} falling behind")
+    print(
+        f"The term: {sum(not x.has_dropped for x in standings)} students, {behind} falling behind"
+    )
     print(f"In {store.folder}: {', '.join(['term.html', *files])}")

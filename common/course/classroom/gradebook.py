@@ -5,7 +5,6 @@ from __future__ import annotations
 import csv
 import html
 import io
-import math
 import re
 from dataclasses import dataclass, field, replace
 from datetime import tzinfo
@@ -113,15 +112,13 @@ class Gradebook:
         if self.export.is_moodle:
             student.submitted_at, student.late_seconds = known.submitted_at, known.late_seconds
             student.is_late, student.is_draft = known.is_late, known.is_draft
-            if known.late_seconds is not None:
-                row.days_late = math.ceil(known.late_seconds / 86400)
         if student.is_draft and row.choice.path:
             self.remark(row, DRAFT)
 
     def new_grade(self, row: Row, line: Line, score: float) -> str:
-        grade = number(score * line.points / row.max_score if row.max_score else 0)
+        grade = number(score * line.points / row.out_of if row.out_of else 0)
         if self.export.is_moodle and float(grade) > line.points:
-            if score > row.max_score:
+            if score > row.out_of:
                 most = number(line.points)
                 self.remark(row, f"Has {grade}, but Moodle takes at most {most}, as in the copy.")
             return f"{line.points:.5f}".rstrip("0").rstrip(".")
@@ -132,6 +129,12 @@ class Gradebook:
         column, comments = self.export.column, self.export.comments
         read = read_number if self.export.is_moodle else read_canvas_number
         for line, row in self.rows.items():
+            if row.is_excused and not line.keeps and not self.export.is_moodle:
+                line.cells[column] = "EX"
+            elif row.is_excused and not line.keeps:
+                self.remark(
+                    row, "Is excused, which the worksheet cannot say. Exclude it in Moodle."
+                )
             if row.final_score is None:
                 continue
             if line.keeps:
@@ -139,13 +142,13 @@ class Gradebook:
                 continue
             old, new = line.cells[column].strip(), self.new_grade(row, line, row.final_score)
             if old and read(old) != float(new):
-                if row.status != "graded":
+                if row.status != "graded" and not row.override:
                     continue
                 self.remark(row, f"Had {old} in the gradebook, and has {new} in the copy.")
             # Both systems read a decimal point in every language.
             line.cells[column] = new
-            if comments is not None and not line.cells[comments].strip():
-                line.cells[comments] = html.escape(summary_of(row), quote=False)
+            if comments is not None:
+                line.cells[comments] = comment_on(row, line.cells[comments])
 
     def fill(self) -> bytes:
         return fill_all([self])
@@ -167,8 +170,23 @@ def fill_all(books: list[Gradebook]) -> bytes:
     return out.getvalue().encode("utf-8-sig")
 
 
+def comment_on(row: Row, old: str) -> str:
+    """A comment that is there may be the instructor's, so an override's reason goes after it."""
+    comment = old if old.strip() else html.escape(summary_of(row), quote=False)
+    if row.override:
+        said = f"Your instructor made it {number(row.final_score)}: {row.override.reason}"
+        if said not in html.unescape(comment):
+            comment = f"{comment} {html.escape(said, quote=False)}".lstrip()
+    return comment
+
+
 def summary_of(row: Row) -> str:
+    if row.score is None:
+        return ""
     text = f"Scored {number(row.score)} of {number(row.max_score)}."
+    for name, mark in row.marks.items():
+        if mark.points is not None:
+            text += f" {name.capitalize()}: {number(mark.points)} of {number(mark.max_points)}."
     if row.speed_bonus:
         text += f" Speed adds {number(row.speed_bonus)}."
     if row.late_penalty:

@@ -8,7 +8,7 @@ import os
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from dataclasses import asdict, dataclass
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
@@ -32,7 +32,7 @@ class Result:
         return self.report is not None and self.report["status"] == "graded"
 
 
-def write_files(folder: Path, files: dict[str, bytes]) -> None:
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
     folder.mkdir()
     for name, data in files.items():
         (folder / name).write_bytes(data)
@@ -76,7 +76,7 @@ class Grader:
     def forget(self, key: str) -> None:
         (self.results / f"{key}.json").unlink(missing_ok=True)
 
-    def grade(self, files: dict[str, bytes], scratch: Path) -> Result:
+    def grade(self, files: Mapping[str, bytes], scratch: Path) -> Result:
         with tempfile.TemporaryDirectory(dir=scratch) as name:
             folder = Path(name)
             source = folder / "source"
@@ -141,7 +141,7 @@ class Grader:
         return result.report
 
     def grade_all(
-        self, work: dict[str, dict[str, bytes]], workers: int, scratch: Path
+        self, work: dict[str, Mapping[str, bytes]], workers: int, scratch: Path
     ) -> Generator[str, None, None]:
         """Stores each result as it comes, and yields its key."""
 

@@ -3,46 +3,19 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from pathlib import Path
 
-from classroom import RefusalError
 from classroom.choice import Choice, listed
 from classroom.download import plain
-from classroom.gradebook import read_table
+from classroom.gradebook import ABSENT
+from classroom.group_file import read_group_file
 from classroom.part import LabRun
 from classroom.parts import parts_of
-from classroom.people import People, forms
+from classroom.people import People, forms, is_under_another_name
 from classroom.rows import Row
-
-# The headings of Canvas's export of a group set, of Moodle's, and of a table made by hand.
-GROUP_HEADINGS = ["group name", "groupname", "group", "groups", "team"]
-MEMBER_HEADINGS = ["name", "full name", "student", "canvas user id", "id", "login id", "login"]
-MEMBER_HEADINGS += ["username", "email address", "email", "id number", "user id"]
-
-
-def read_groups(path: Path) -> dict[str, list[list[str]]]:
-    """Each group's members, each with all the names that the table has for them."""
-    table = read_table(path)
-    rows = [[plain(cell.replace("_", " ")) for cell in cells] for cells in table]
-    start = next((i for i, cells in enumerate(rows) if {*cells} & {*GROUP_HEADINGS}), 0)
-    groups = defaultdict(list)
-    for cells in table[start + 1 :]:
-        line = {heading: cell.strip() for heading, cell in zip(rows[start], cells)}
-        full = f"{line.get('first name', '')} {line.get('last name', '')}".strip()
-        names = [name for name in (full, *map(line.get, MEMBER_HEADINGS)) if name]
-        group = next((line[x] for x in GROUP_HEADINGS if x in line), "")
-        if group and names:
-            groups[group].append(names)
-    if not groups:
-        raise RefusalError(
-            f"{path} puts nobody in a group. It needs a line of headings, with group and one of: "
-            f"{', '.join(MEMBER_HEADINGS)}."
-        )
-    return groups
 
 
 def listed_groups(run: LabRun) -> dict[str, list[list[str]]]:
-    """The lab's own groups if it has any, and otherwise the course's."""
+    """The lab's own groups, or else the course's. A member is a list of names, the surest last."""
     settings = run.settings
     lines = settings.own("groups")
     if not lines and "groups" not in settings.own("course"):
@@ -55,7 +28,15 @@ def listed_groups(run: LabRun) -> dict[str, list[list[str]]]:
             for group, text in lines.items()
         }
     path = settings.path("course", "groups")
-    return read_groups(path) if path and settings.text("course", "groups") != "none" else {}
+    groups = defaultdict(list)
+    for member in read_group_file(path) if path and not is_individual(run) else []:
+        names = [member.name, *reversed(member.aliases), member.id]
+        groups[member.group].append([name for name in names if name])
+    return groups
+
+
+def is_individual(run: LabRun) -> bool:
+    return run.settings.text("course", "groups") == "none" and not run.settings.own("groups")
 
 
 def set_group_rows_apart(run: LabRun) -> None:
@@ -70,8 +51,11 @@ def set_group_rows_apart(run: LabRun) -> None:
         student = row.student
         group = next((by_form[x] for x in sorted(forms(student.name)) if x in by_form), "")
         student.group = group or student.group
-        if group and not student.aliases and student.lms != "canvas":
+        if student.is_group or (group and not student.aliases and student.lms != "canvas"):
+            student.is_group = True
             run.group_rows.append(row)
+        elif group and student.aliases:
+            student.name = student.aliases[-1]
     run.rows = [row for row in run.rows if row not in run.group_rows]
 
 
@@ -82,23 +66,29 @@ def members_of(run: LabRun, people: People, known: set[str]) -> dict[str, list[R
     for group, members in listed_groups(run).items():
         where = f"the group {group}"
         for names in members:
-            # The last of a table's names is the one least likely to be a namesake's too.
             person = next(filter(None, (people.find(x, where, run) for x in reversed(names))), None)
             is_here = person and run.lab.number in person.rows
             if is_here or not (run.book or (person and "dropped" in person.given)):
                 row = people.row_for(person, run, names[0])
                 groups[group] += [] if row in groups[group] else [row]
+                if forms(row.student.name) & forms(group):
+                    row.student.name = names[0]
                 if not person:
                     row.concerns.append(f"Is known only from {where}. Check the spelling.")
             elif not person and not known & {plain(name) for name in names}:
                 run.notes.append(people.stranger(names[0], where))
                 strangers.append(names[0])
     placed = {row for rows in groups.values() for row in rows}
+    loose = [row for row in run.rows if row not in placed and not row.student.group]
+    unknown = [row.student.name for row in loose if is_under_another_name(row.student)]
     for row in [*run.rows, *run.group_rows]:
         if row not in placed and row.student.group:
             groups[row.student.group].append(row)
         elif row not in placed and strangers and row.choice.status == "missing":
             doubt(row, f"Has no submission and no group, but could be {listed(strangers)}.")
+        elif row not in placed and unknown and row.choice.status == "missing":
+            advice = "Give the groups in the settings, or set groups = none."
+            doubt(row, f"Has no submission, but {listed(unknown)} may be its group. {advice}")
     return groups
 
 
@@ -117,7 +107,7 @@ def submissions_of(group: str, members: list[Row], run: LabRun, people: People) 
         if chosen:
             return chosen
         run.notes.append(f'"{wanted}" in [submitters] handed in nothing for {group}.')
-    handed.sort(key=lambda row: (row.student.is_late, row.student.seconds_late or 0))
+    handed.sort(key=lambda row: (row.student.is_late, row.student.submitted_at or 0))
     return list({row.choice.digest: row for row in reversed(handed)}.values())[::-1]
 
 
@@ -127,13 +117,14 @@ def share(source: Row, row: Row, personal: set[str]) -> None:
         setattr(row, name, getattr(source, name))
     row.facts = {**row.facts, **{x: y for x, y in source.facts.items() if y and x not in personal}}
     row.concerns += source.concerns if source.status == "ungraded" else []
-    theirs = source.student
-    for name in ("is_late", "submitted", "seconds_late", "is_draft"):
-        setattr(row.student, name, getattr(theirs, name))
+    # Moodle's worksheet tells of each member's lateness, with any extension of their own.
+    if not (source.student.is_group and row.student.submitted_at):
+        for name in ("is_late", "submitted_at", "late_seconds", "is_draft"):
+            setattr(row.student, name, getattr(source.student, name))
 
 
 def spread(run: LabRun, people: People, known: set[str]) -> None:
-    if run.settings.text("course", "groups") == "none" and not run.group_rows:
+    if is_individual(run) and not run.group_rows:
         for row in run.rows:
             row.student.group = ""
         return
@@ -153,7 +144,9 @@ def spread(run: LabRun, people: People, known: set[str]) -> None:
             row.concerns.append(f"Is in {len(names)} groups: {row.student.group}.")
         if len(sources) > 1 or is_torn:
             who = listed([each.student.name for each in sources])
-            why = f"Its group has work from {who}. Name one under [lab {run.lab.number} submitters]."
+            why = (
+                f"Its group has work from {who}. Name one under [lab {run.lab.number} submitters]."
+            )
             if is_torn or len(names) > 1:
                 why = f"It is unclear which group the work from {who} is for. Correct the groups."
             if row.choice.files:
@@ -172,3 +165,6 @@ def spread(run: LabRun, people: People, known: set[str]) -> None:
             run.group_rows.remove(row)
             run.rows.append(row)
             people.add(run, row, None, forms(row.student.name))
+    if run.book:
+        served = {f"{row.student.name}: {ABSENT}" for row in run.rows if row.submitter}
+        run.book.remarks = [remark for remark in run.book.remarks if remark not in served]

@@ -21,7 +21,7 @@ def measure(row: Row, settings: Settings) -> None:
         row.days_late = float(given)
         student.is_late = row.days_late > 0
         return
-    deadline, seconds = settings.deadline, student.seconds_late
+    deadline, seconds = settings.deadline, student.late_seconds
     extra = float(extension) if NUMBER.fullmatch(extension) else 0
     due = deadline and deadline + timedelta(days=extra)
     if extension and not NUMBER.fullmatch(extension):
@@ -31,12 +31,11 @@ def measure(row: Row, settings: Settings) -> None:
         until = f"until {due:%Y-%m-%d %H:%M}" if due else f"of {days(extra)}"
         row.late_note = f"You had an extension {until}."
 
-    if due and student.submitted:
-        zone = settings.zone or due.tzinfo
-        by_clock = seconds_between(due, datetime.fromisoformat(student.submitted).replace(tzinfo=zone))
+    if due and student.submitted_at:
+        by_clock = seconds_between(due, datetime.fromtimestamp(student.submitted_at, due.tzinfo))
         # The time is cut to the minute, and the LMS's own count has the seconds.
         is_finer = seconds is not None and by_clock == 0 < seconds < 60
-        if by_clock > 60 * settings.number("late", "grace_minutes") and seconds == 0:
+        if by_clock > 60 * settings.number("late", "grace_minutes") and not student.is_late:
             row.concerns.append(
                 "It is late by the settings' deadline, but not by the LMS's. Check the time zone, "
                 "or add it to [extensions]."
@@ -47,7 +46,9 @@ def measure(row: Row, settings: Settings) -> None:
     if seconds is None:
         if student.is_late and extension and extra:
             student.is_late = False
-            row.concerns.append("The LMS calls it late by an unknown time. The extension covers it.")
+            row.concerns.append(
+                "The LMS calls it late by an unknown time. The extension covers it."
+            )
         return
     beyond = seconds - 60 * settings.number("late", "grace_minutes")
     student.is_late = beyond > 0
@@ -59,7 +60,9 @@ def measure(row: Row, settings: Settings) -> None:
 
 def seconds_between(first: datetime, second: datetime) -> float:
     """By the first's clock, so that the day on which summer time starts is still one day."""
-    return (second.astimezone(first.tzinfo).replace(tzinfo=None) - first.replace(tzinfo=None)).total_seconds()
+    return (
+        second.astimezone(first.tzinfo).replace(tzinfo=None) - first.replace(tzinfo=None)
+    ).total_seconds()
 
 
 def charge(row: Row, settings: Settings, allowance: float | None = None) -> None:

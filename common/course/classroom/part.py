@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from classroom.gradebook import Gradebook
+from classroom.gradebook import Gradebook, read_gradebook
 from classroom.grading import Grader
 from classroom.lab import Lab
 from classroom.rows import Row
@@ -33,6 +33,11 @@ class LabRun:
     @property
     def is_named(self) -> bool:
         return self.options.lab is not None
+
+    def read_gradebook(self, path: Path, column: str) -> Gradebook:
+        deadline = self.settings.deadline
+        zone = self.settings.zone or (deadline.tzinfo if deadline else None)
+        return read_gradebook(path, column, self.lab.number, zone)
 
 
 class Part:

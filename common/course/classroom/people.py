@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import difflib
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
@@ -28,14 +29,26 @@ def forms(name: str) -> set[str]:
 
 
 def lasting_id(student: Student) -> str:
-    is_canvas = student.lms == "canvas" or student.id in student.aliases
-    return student.id if is_canvas and student.id.isdigit() else ""
+    return student.id if student.lms == "canvas" and student.id.isdigit() else ""
+
+
+def is_under_another_name(student: Student) -> bool:
+    """Canvas names a group's file after the group, with the id of the member who sent it."""
+    if student.lms != "canvas" or not student.aliases or student.name == student.id:
+        return False
+    ours, theirs = (
+        unicodedata.normalize("NFKD", plain(name)).encode("ascii", "ignore").decode()
+        for name in (student.name, student.aliases[-1])
+    )
+    words = re.findall(r"[a-z0-9]{2,}", theirs)
+    return bool(words) and not any(word in ours for word in words)
 
 
 def names_of(student: Student) -> set[str]:
     # Canvas puts the group's name on the file of the member who handed it in.
-    is_groups = student.group and forms(student.name) & forms(student.group)
+    is_groups = forms(student.name) & forms(student.group) or is_under_another_name(student)
     names = [*student.aliases, lasting_id(student), "" if is_groups else student.name]
+    names += [name.partition("@")[0] for name in student.aliases]
     return {form for name in names for form in forms(name) if form}
 
 
@@ -52,7 +65,7 @@ class Person:
     @property
     def name(self) -> str:
         """As the latest gradebook has it."""
-        listed = [each.aliases[0] for each in self.students if each.aliases]
+        listed = [each.aliases[-1] for each in self.students if each.aliases]
         return (listed or [each.name for each in self.students])[-1]
 
     @property

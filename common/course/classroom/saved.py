@@ -14,12 +14,12 @@ from typing import Any
 from classroom import RefusalError
 from classroom.choice import Choice
 from classroom.download import Student
-from classroom.gradebook import read_number, read_table
 from classroom.grading import Result
 from classroom.part import LabRun
 from classroom.rows import Row
 from classroom.settings import Settings, read_settings, settings_of
 from classroom.store import FORMAT, Store, write_whole
+from classroom.table_file import read_number, read_table
 
 ROW_FIELDS = ["status", "speed", "speed_bonus", "facts", "concerns"]
 
@@ -98,7 +98,7 @@ def freeze(run: LabRun) -> None:
     if not path.exists():
         run.notes.append("Its grading has not finished. Run it again with its download.")
         return
-    headings, *lines = read_table(path) or [[]]
+    headings, *lines = read_table(path).rows or [[]]
     for cells in (dict(zip(headings, line)) for line in lines):
         try:
             student = Student(cells["student"].lstrip("'"), cells["id"], cells["late"] == "yes")

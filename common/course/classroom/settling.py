@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from classroom import RefusalError, groups, lateness
 from classroom.download import plain
-from classroom.gradebook import read_gradebook
 from classroom.override import read_override
 from classroom.part import LabRun
 from classroom.parts import parts_of
@@ -30,7 +29,7 @@ def match_gradebook(run: LabRun) -> None:
     options, kept = run.options, run.store.private / "export.csv"
     column = options.column if options.gradebook else run.store.state.get("column", "")
     if options.gradebook or (kept.exists() and not options.submissions):
-        run.book = read_gradebook(options.gradebook or kept, column, run.lab.number)
+        run.book = run.read_gradebook(options.gradebook or kept, column)
         run.rows += run.book.match(run.rows)
 
 
@@ -134,8 +133,6 @@ def settle(runs: list[LabRun], course: Settings) -> tuple[People, list[str]]:
             person = people.of[row]
             if text := row.given.get("overrides"):
                 row.override = read_override(text, "")
-                if row.override.score is None or not row.override.is_change:
-                    row.concerns.clear()  # The instructor has looked.
             allowance = person.given.get("free days") or course.text("late", "free_days")
             left = float(allowance) - spent[person] if NUMBER.fullmatch(allowance) else None
             lateness.measure(row, run.settings)

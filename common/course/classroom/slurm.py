@@ -13,7 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping
 from pathlib import Path
 
 from classroom import RefusalError
@@ -23,7 +23,7 @@ POLL_SECONDS = 0.5
 
 
 def grade_on_slurm(
-    grader: Grader, work: dict[str, dict[str, bytes]], tasks: int, options: str, private: Path
+    grader: Grader, work: dict[str, Mapping[str, bytes]], tasks: int, options: str, private: Path
 ) -> Generator[str, None, None]:
     """Yields the key of each result as it appears. Those of a task that fails never do."""
     if not shutil.which("sbatch"):

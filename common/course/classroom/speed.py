@@ -11,6 +11,7 @@ import statistics
 import struct
 import subprocess
 import tempfile
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -83,7 +84,7 @@ class Timer:
         limit = f"it was ended at {ENDS[end]}." if ENDS[end] else ""
         return Run(limit, limit or (f"it failed: {said}" if status else ""))
 
-    def time(self, files: dict[str, bytes]) -> Timing:
+    def time(self, files: Mapping[str, bytes]) -> Timing:
         with tempfile.TemporaryDirectory(dir=self.scratch) as name:
             source, built, results = (Path(name, each) for each in ("source", "built", "out.json"))
             write_files(source, files)
