@@ -55,7 +55,8 @@ NPP_LDFLAGS = $(shell echo | $(CXX) $(CUDA_CPPFLAGS) -E -include nppi.h -x c++ -
 OPENBLAS_CPPFLAGS := -isystem $(TOOLS)/openblas/include
 OPENBLAS_LDFLAGS := -L$(TOOLS)/openblas/lib -l:libopenblas.a
 
-# need-opencl: the headers, the loader, and at least one device
+# need-opencl: the headers, the loader, and at least one device, which is a CPU for LAB_DEVICE=sim
+need-opencl: $(if $(filter sim,$(LAB_DEVICE))$(filter class,$(GOAL)),need-opencl-cpu)
 OPENCL_CPPFLAGS := -isystem $(TOOLS)/opencl/include
 OPENCL_LDFLAGS := $(call library_folder,$(TOOLS)/opencl/lib) -lOpenCL
 

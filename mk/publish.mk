@@ -49,7 +49,7 @@ handout: need-markdown ## write the students' copy to DEST=folder, and zip it; t
 	$(Q)$(PUBLISH)
 
 gradescope: need-markdown ## write LAB=3's autograder to DEST=folder; takes RUBRIC=, VISIBILITY= and MINUTES=
-	$(Q)$(MAKE) grade-tools
+	$(Q)LAB_DEVICE=sim $(MAKE) grade-tools
 	$(Q)$(PUBLISH) --grader=$(GRADER) --api=$(call lab_api,lab$(LAB)) \
 	    --rubric=$(call quote,$(call lab_rubric,lab$(LAB))) \
 	    --visibility=$(HIDDEN_VISIBILITY) --minutes=$(GRADESCOPE_MINUTES)

@@ -42,7 +42,7 @@ Device chooseByEnvironment() {
         wantsGpu ? "LAB_DEVICE is gpu, but OpenCL finds no GPU. Run where there is one with an "
                    "OpenCL driver, or unset LAB_DEVICE."
                  : "LAB_DEVICE is sim, which for OpenCL means the CPU, but OpenCL finds only GPUs. "
-                   "Install PoCL, or unset LAB_DEVICE.");
+                   "Get PoCL with make need-opencl-cpu, or unset LAB_DEVICE.");
 }
 
 }  // namespace

@@ -5,8 +5,11 @@ from __future__ import annotations
 import configparser
 import fcntl
 import importlib.util
+import platform
+import re
 import shutil
 import sys
+import sysconfig
 import tempfile
 from pathlib import Path
 from textwrap import indent
@@ -23,16 +26,20 @@ def pins(name: str) -> str:
     return PACKAGES[name].get("conda") or PACKAGES[name]["pypi"]
 
 
-def receipt(name: str) -> Path:
-    return TOOLS / name / ".pins"
+def receipts(name: str) -> dict[Path, str]:
+    """The files that say what a folder holds. pip's choice of code suits only one Python."""
+    texts = {TOOLS / name / ".pins": pins(name)}
+    if "pypi" in PACKAGES[name]:
+        texts[TOOLS / name / ".python"] = sysconfig.get_config_var("SOABI")
+    return texts
 
 
 def is_fetched(name: str) -> bool:
-    return receipt(name).is_file() and receipt(name).read_text() == pins(name)
+    return all(path.is_file() and path.read_text() == text for path, text in receipts(name).items())
 
 
 def fetch(name: str) -> Path:
-    """The folder of the named section, fetched first if it is missing or has other versions."""
+    """The folder of the named section, fetched first unless it is there as wanted."""
     folder = TOOLS / name
     if is_fetched(name):
         return folder
@@ -50,22 +57,45 @@ def fetch(name: str) -> Path:
 
 
 def install(name: str, folder: Path, source: str) -> None:
-    """The receipt goes first and comes back last, so an interrupted folder never looks whole."""
-    receipt(name).unlink(missing_ok=True)
-    shutil.rmtree(folder, ignore_errors=True)
+    """The receipts come last, so an interrupted folder never looks whole."""
+    # pip's files can be moved, so the old ones stay until the new are there. conda's cannot.
+    fresh = folder.with_name(f".{name}.new") if source == "PyPI" else folder
+    remove(fresh)
     try:
         if source == "PyPI":
-            install_from_pypi(pins(name).split(), folder)
+            install_from_pypi(pins(name).split(), fresh)
+            remove(folder)
+            fresh.rename(folder)
         else:
             install_from_conda(pins(name).split(), folder)
     except SetupError as error:
-        shutil.rmtree(folder, ignore_errors=True)
+        remove(fresh)
         raise SetupError(
             f"Could not fetch {pins(name)} from {source}:\n{indent(str(error).strip(), '  ')}\n"
-            "Check the network and the free disk space, then run the same command again.\n"
-            "docs/student/platforms.md says what to do on a machine with no network."
+            + advice_on(str(error))
         ) from error
-    receipt(name).write_text(pins(name))
+    for path, text in receipts(name).items():
+        path.write_text(text)
+
+
+def remove(folder: Path) -> None:
+    (folder / ".pins").unlink(missing_ok=True)
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+def advice_on(failure: str) -> str:
+    """An installer that lists versions or conflicts has reached its index."""
+    if re.search(r"from versions: \d|different [Pp]ython|ResolutionImpossible", failure):
+        return (
+            f"PyPI answered, and has no build of that for Python {platform.python_version()} on "
+            f"{platform.machine()}.\nRun make with another Python, as in PYTHON=python3.12."
+        )
+    if "No candidates were found" in failure:
+        return f"conda-forge answered, and has no build of that for {platform.machine()}."
+    return (
+        "Check the network and the free disk space, then run the same command again.\n"
+        "docs/student/platforms.md says what to do on a machine with no network."
+    )
 
 
 def install_from_conda(specs: list[str], folder: Path) -> None:

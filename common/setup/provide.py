@@ -48,8 +48,9 @@ def main() -> None:
     parser.add_argument("name", choices=PACKAGES.sections())
     options = parser.parse_args()
     # A fetched copy comes first in every search path, so it must be kept up to date.
-    if (TOOLS / options.name).exists() or not system_has(options.name, options.cxx):
-        fetch(options.name)
+    fetched = PACKAGES[options.name].get("fetches", options.name)
+    if (TOOLS / fetched).exists() or not system_has(options.name, options.cxx):
+        fetch(fetched)
 
 
 if __name__ == "__main__":
