@@ -19,6 +19,26 @@ const char* adviceFor(cudaError_t status) {
                    "that it was given device pointers.";
         case cudaErrorMemoryAllocation:
             return "Check the number of bytes asked for, or try a smaller size.";
+        case cudaErrorNoKernelImageForDevice:
+            return "That is no fault of any kernel: this build has no code for this GPU, which may "
+                   "be too old for the toolkit.\n"
+                   "CUDA 13 needs capability 7.5, and CUDA 12 needs 5.0. `make doctor` compares "
+                   "them, NVCC=path chooses a toolkit, and LAB_DEVICE=sim does without the GPU.";
+        case cudaErrorInsufficientDriver:
+        case cudaErrorCallRequiresNewerDriver:
+        case cudaErrorUnsupportedPtxVersion:
+        case cudaErrorCompatNotSupportedOnDevice:
+            return "That is no fault of any kernel: the driver is missing, or older than the "
+                   "toolkit.\n"
+                   "CUDA 13 needs driver 580, and CUDA 12 needs 525. `make doctor` compares them, "
+                   "NVCC=path chooses a toolkit, and LAB_DEVICE=sim does without the GPU.";
+        case cudaErrorNoDevice:
+        case cudaErrorDevicesUnavailable:
+        case cudaErrorSystemDriverMismatch:
+        case cudaErrorSystemNotReady:
+        case cudaErrorStubLibrary:
+            return "That is no fault of any kernel: the GPU is hidden, taken or not ready.\n"
+                   "Check nvidia-smi and CUDA_VISIBLE_DEVICES. LAB_DEVICE=sim does without it.";
         default:
             return "A kernel's error shows at a later call, so look at the launch before it too.";
     }

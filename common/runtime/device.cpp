@@ -51,7 +51,7 @@ std::optional<std::string> startGpu() {
     if (const cudaError_t status = loadKernels(); status != cudaSuccess) {
         return "this build has no code that the " + deviceName() +
                " and its driver can run: " + cudaGetErrorString(status) +
-               "; build it again on this machine";
+               "; build it again on this machine, or see make doctor";
     }
     return std::nullopt;
 }

@@ -52,7 +52,8 @@ def show_toolkit(chosen: str, cxx: list[str], gpus: list[Gpu]) -> Toolkit | None
 
 def show_devices(arch: str, gpus: list[Gpu], toolkit: Toolkit | None) -> None:
     for gpu in gpus:
-        show("GPU", f"{gpu.name}, capability {gpu.capability / 10}, driver {gpu.driver}")
+        capability = gpu.capability / 10 or "unknown"
+        show("GPU", f"{gpu.name}, capability {capability}, driver {gpu.driver}")
     if not gpus:
         show("GPU", "nvidia-smi shows none, so programs will run on the simulator")
     if "LAB_DEVICE" in os.environ:

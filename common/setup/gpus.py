@@ -8,21 +8,29 @@ from dataclasses import dataclass
 from system import SetupError, run
 
 PTX_CAPABILITY = 80
+# For each major version of CUDA, from NVIDIA's CUDA Compatibility guide and release notes.
+OLDEST_DRIVER = {12: 525, 13: 580}
+OLDEST_CAPABILITY = {12: 50, 13: 75}
 
 
 @dataclass(frozen=True)
 class Gpu:
     name: str
-    capability: int  # 86 for 8.6
+    capability: int  # 86 for 8.6, or 0 where the driver is too old to tell
     driver: int  # 580 for 580.65.06
 
-    def runs_cuda13(self) -> bool:
-        return self.capability >= 75 and self.driver >= 580
+    def runs_cuda(self, major: int) -> bool:
+        return self.capability >= OLDEST_CAPABILITY[major] and self.driver >= OLDEST_DRIVER[major]
 
 
 def find_gpus() -> list[Gpu]:
-    query = "--query-gpu=name,compute_cap,driver_version"
-    _, output = run(["nvidia-smi", query, "--format=csv,noheader"])
+    def query(fields: str) -> str:
+        return run(["nvidia-smi", f"--query-gpu={fields}", "--format=csv,noheader"])[1]
+
+    output = query("name,compute_cap,driver_version")
+    if '"compute_cap" is not a valid field' in output:
+        rows = re.findall(r"^(.+), (\d+)\.", query("name,driver_version"), re.MULTILINE)
+        return [Gpu(name, 0, int(driver)) for name, driver in rows]
     rows = re.findall(r"^(.+), (\d+)\.(\d), (\d+)\.", output, re.MULTILINE)
     return [Gpu(name, int(major + minor), int(driver)) for name, major, minor, driver in rows]
 
@@ -40,7 +48,15 @@ def parse_arch(arch: str) -> list[int]:
 
 def caveat(gpu: Gpu, known: list[int], cuda_major: int) -> str | None:
     """Why this toolkit is a poor match for the GPU, if it is."""
-    if cuda_major == 13 and not gpu.runs_cuda13():
+    if 0 < gpu.capability < OLDEST_CAPABILITY[12]:
+        return f"the {gpu.name} is too old for CUDA 12 and 13, so programs use the simulator"
+    if gpu.driver < OLDEST_DRIVER[12]:
+        return (
+            f"driver {gpu.driver} is too old for CUDA 12, which needs {OLDEST_DRIVER[12]}, and for "
+            f"CUDA 13, which needs {OLDEST_DRIVER[13]}, so programs may fall back to the "
+            "simulator. Update the driver"
+        )
+    if not gpu.runs_cuda(cuda_major):
         return (
             f"CUDA 13 cannot run on the {gpu.name} with driver {gpu.driver}, so programs may fall "
             "back to the simulator. Try CUDA 12 with NVCC=path"

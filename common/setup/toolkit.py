@@ -52,7 +52,7 @@ def system_nvcc(chosen: str) -> str | None:
 
 def toolkit_to_fetch(gpus: list[Gpu]) -> str:
     """The section of packages.ini whose programs these GPUs can run."""
-    return "cuda13" if all(gpu.runs_cuda13() for gpu in gpus) else "cuda12"
+    return "cuda13" if all(gpu.runs_cuda(13) for gpu in gpus) else "cuda12"
 
 
 def check_cxx(cxx: list[str]) -> None:
