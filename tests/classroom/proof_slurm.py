@@ -1,6 +1,7 @@
 """`make class SLURM=` on a real Slurm. one_node_slurm.sh must have started it."""
 
 import os
+import re
 import signal
 import subprocess
 import time
@@ -90,6 +91,25 @@ class SlurmTest(ScratchTest):
                 ["scontrol", "show", "job", "--oneliner"], text=True
             ).splitlines()[-1],
         )
+
+    def test_the_instructors_way_of_asking_for_memory_wins(self):
+        for number, (options, variables, expected) in enumerate(
+            [
+                ("", {}, "MinMemoryNode=3G"),
+                ("--mem=4G", {}, "MinMemoryNode=4G"),
+                ("--mem-per-cpu=2500", {}, "MinMemoryCPU=2500M"),
+                ("--mem-per-c 2600", {}, "MinMemoryCPU=2600M"),
+                ("", {"SBATCH_MEM_PER_CPU": "2700"}, "MinMemoryCPU=2700M"),
+            ]
+        ):
+            with self.subTest(expected):
+                self.folder = self.dest.with_name(f"case{number}")
+                write(self.folder, {"course.ini": f"[slurm]\noptions = {options}"})
+                settings = f"SETTINGS={self.folder}/course.ini"
+                self.grade(0, {"student01.cu": f"{number}"}, "SLURM=1", settings, **variables)
+                job = re.search(r"Slurm job (\d+)", self.run_.stdout)[1]
+                shown = subprocess.check_output(["scontrol", "show", "job", job], text=True)
+                self.assertIn(expected, shown)
 
     def test_options_that_sbatch_refuses(self):
         write(self.folder, {"course.ini": "[slurm]\noptions = --partition=none"})

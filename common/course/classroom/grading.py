@@ -119,16 +119,7 @@ class Grader:
 
     def prove(self, scratch: Path) -> dict[str, Any]:
         """Grades the reference. If that fails here, then a student's failure would mean nothing."""
-        if self.sandbox.bwrap:
-            probe = [*self.sandbox.walls([]), "--", "/bin/sh", "-c", ":"]
-            ended = subprocess.run(probe, capture_output=True, text=True, check=False)
-            if ended.returncode != 0:
-                raise RefusalError(
-                    f"No sandbox can start on this machine, so nothing is graded:\n{ended.stderr}"
-                    "It needs user namespaces; docs/instructor/sandbox.md says how to "
-                    "allow them. If this machine is disposable and holds nothing secret, add "
-                    "SANDBOX=none."
-                )
+        self.sandbox.prove()
         result = self.grade({self.lab.file: self.reference}, scratch)
         if result.failure.startswith("rubric.json"):  # the name of its copy
             raise RefusalError("The rubric" + result.failure[len("rubric.json") :])

@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import os
 import shutil
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+
+from classroom import RefusalError
+from classroom.namespaces import remedies
 
 SYSTEM = ["/usr", "/etc/alternatives", "/etc/ld.so.cache"]
 SYSTEM_LINKS = ["/bin", "/sbin", "/lib", "/lib64"]
 HELPERS = ["sh", "as", "ld", "addr2line", "oclgrind", "compute-sanitizer"]
 KEPT_VARIABLES = ["CUDA_VISIBLE_DEVICES", "CPATH", "LIBRARY_PATH", "OCL_ICD_VENDORS"]
+FETCHED_DRIVERS = Path(".tools/opencl/etc/OpenCL/vendors")
 
 
 def is_under(path: Path, folder: Path) -> bool:
@@ -100,12 +105,27 @@ class Sandbox:
         ]
         return [*words, *mounts(shown, self.hidden), "--chdir", os.getcwd()]
 
+    def prove(self) -> None:
+        """Refuses unless a sandbox starts here, or none is wanted."""
+        if self.bwrap:
+            probe = [*self.walls([]), "--", "/bin/sh", "-c", ":"]
+            ended = subprocess.run(probe, capture_output=True, text=True, check=False)
+            if ended.returncode != 0:
+                raise RefusalError(
+                    f"No sandbox can start on this machine, so nothing is graded:\n{ended.stderr}\n"
+                    + remedies(Path(self.bwrap).resolve())
+                )
+
     def environment(self, device: str, scratch: Path) -> dict[str, str]:
         """Nothing else of the instructor's environment gets in, since it may hold tokens."""
         shown = [*self.toolchain, *map(Path, SYSTEM_LINKS)]
         path = [x for x in folders_in("PATH") if any(is_under(x, folder) for folder in shown)]
+        kept = {name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ}
+        # A cluster's module may name a GPU's driver alone, or bring a loader that sees no other.
+        if device == "sim" and FETCHED_DRIVERS.is_dir():
+            kept["OCL_ICD_VENDORS"] = f"{FETCHED_DRIVERS.resolve()}/"
         return {
-            **{name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ},
+            **kept,
             "PATH": ":".join(map(str, path)),
             "LD_LIBRARY_PATH": ":".join(map(str, folders_in("LD_LIBRARY_PATH"))),
             "HOME": str(scratch),

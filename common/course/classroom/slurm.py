@@ -36,17 +36,28 @@ def grade_on_slurm(
         job.flush()
         task = [sys.executable, "-X", "utf8", "-m", "classroom.slurm", job.name]
         command = ["sbatch", "--parsable", "--wait", f"--job-name=class-lab{grader.lab.number}"]
-        command += [f"--mem={grader.sandbox.memory_mb + 1024}M", *shlex.split(options)]
+        command += shlex.split(options)
         command += [f"--array=0-{tasks - 1}", "--export=ALL", f"--chdir={os.getcwd()}"]
         command += [f"--output={str(logs).replace('%', '%%')}/%A_%a.log"]
         command += [f"--wrap=exec {shlex.join(task)}"]
         yield from follow(command, grader, set(work))
 
 
+def sbatch_environment(memory_mb: int) -> dict[str, str]:
+    """sbatch refuses two ways of asking for memory, unless one is an option and one a variable.
+
+    So ours is a variable, which gives way to --mem, --mem-per-cpu or --mem-per-gpu.
+    """
+    if any(name.startswith("SBATCH_MEM_PER_") for name in os.environ):
+        return dict(os.environ)
+    return {**os.environ, "SBATCH_MEM_PER_NODE": f"{memory_mb + 1024}M"}
+
+
 def follow(command: list[str], grader: Grader, waiting: set[str]) -> Iterator[str]:
+    environment = sbatch_environment(grader.sandbox.memory_mb)
     # In a session of its own, so that after Ctrl-C it is this code that cancels the job.
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, text=True, start_new_session=True
+        command, env=environment, stdout=subprocess.PIPE, text=True, start_new_session=True
     ) as sbatch:
         assert sbatch.stdout
         number = sbatch.stdout.readline().strip().partition(";")[0]
