@@ -42,7 +42,8 @@ for each in zipfile.ZipFile("autograder.zip").infolist():
         for (const auto& [name, text] : files) {
             write("submission/" + name, text);
         }
-        test::shell(path(), "./run_autograder");
+        test::shell(path(), R"(umask 022; echo '{"previous_submissions": 97531}' >metadata
+            mv metadata submission_metadata.json; TOKEN=24680 ./run_autograder)");
         const auto results = nlohmann::json::parse(read("results/results.json"));
         double sum = 0;
         for (const auto& each : results.at("tests")) {
@@ -123,10 +124,12 @@ TEST_CASE("On Gradescope, hidden cases count and stay hidden", "[slow][publish]"
                    "/source/course/build/grade/n\", \"w\"), \"%d\", n); return; }\n"
                    "if (n == 1) { system(\"id -un; cd " +
                    root +
-                   "; cat source/course/build/grade/n source/private/* autograder.zip; "
-                   "touch results/forged\"); return; }")}});
+                   "; cat source/course/build/grade/n source/private/* autograder.zip *.json; "
+                   "echo $TOKEN; touch results/forged\"); return; }")}});
     CHECK_THAT(results.dump(), Catch::Matchers::ContainsSubstring("> nobody") &&
                                    !Catch::Matchers::ContainsSubstring("4321") &&
+                                   !Catch::Matchers::ContainsSubstring("97531") &&
+                                   !Catch::Matchers::ContainsSubstring("24680") &&
                                    !Catch::Matchers::ContainsSubstring("86421357"));
     CHECK(container.read("source/course/build/grade/n") == "4321");
     CHECK(!exists(container.path() / "results/forged"));

@@ -26,6 +26,8 @@ COURSE = SOURCE / "course"
 TOOLS = COURSE / "build/grade"
 PRIVATE_RUBRIC = SOURCE / "private/rubric.json"
 USER = "nobody"
+# The container's other variables are the platform's own, and may hold its tokens.
+KEPT_VARIABLES = ["PATH", "LD_LIBRARY_PATH", "CPATH", "LIBRARY_PATH", "OCL_ICD_VENDORS"]
 
 SETTINGS = json.loads((SOURCE / "settings.json").read_bytes())
 STUDENT_FILE = Path(SETTINGS["file"])
@@ -47,9 +49,14 @@ def can_change_user() -> bool:
 
 
 def lock_up() -> None:
+    """Leaves only the course in a submission's sight.
+
+    Beside the source lie the zip and submission_metadata.json, with the earlier results in full.
+    """
     (ROOT / "results").mkdir(exist_ok=True)
-    for path in (ROOT / "results", *SOURCE.glob("private"), *ROOT.glob("*.zip")):
-        path.chmod(path.stat().st_mode & 0o700)
+    for path in (*ROOT.iterdir(), *SOURCE.glob("private")):
+        if path != SOURCE and not path.is_symlink():
+            path.chmod(path.stat().st_mode & 0o700)
 
 
 def run_grader(rubric: Path, deadline: float, *options: str) -> tuple[Json, str]:
@@ -60,6 +67,7 @@ def run_grader(rubric: Path, deadline: float, *options: str) -> tuple[Json, str]
         raise NotGradedError(
             f"Hidden cases need root, and a folder that the user {USER} can reach."
         )
+    kept = {name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ}
     with tempfile.TemporaryDirectory() as private, tempfile.TemporaryDirectory() as home:
         os.chmod(home, 0o1777)
         report = Path(private, "report.json")
@@ -69,7 +77,7 @@ def run_grader(rubric: Path, deadline: float, *options: str) -> tuple[Json, str]
             grading = subprocess.run(
                 [TOOLS / "grader", *options, lab, rubric, STUDENT_FILE],
                 cwd=COURSE,
-                env={**os.environ, "HOME": home, "TMPDIR": home, "LAB_DEVICE": "sim"},
+                env={**kept, "HOME": home, "TMPDIR": home, "LAB_DEVICE": "sim"},
                 capture_output=True,
                 encoding="utf-8",
                 errors="replace",
@@ -155,7 +163,7 @@ def grade() -> None:
 def prepare() -> None:
     os.umask(0o022)
     make = ["make", "grade-tools", f"LAB={SETTINGS['lab']}"]
-    subprocess.run(make, cwd=COURSE, check=True)
+    subprocess.run(make, cwd=COURSE, env={**os.environ, "LAB_DEVICE": "sim"}, check=True)
     subprocess.run(["chmod", "-R", "a+rX,go-w", COURSE], check=True)
     TOOLS.chmod(0o1777)  # The submission is built in a new folder here.
     lock_up()
