@@ -6,6 +6,7 @@ import signal
 import sys
 import tempfile
 from argparse import Namespace
+from contextlib import ExitStack
 from pathlib import Path
 
 from classroom import RefusalError
@@ -21,9 +22,10 @@ EXIT_REFUSED = 2
 EXIT_UNGRADED = 3
 
 
-def run_class(shared: Namespace, named: list[Namespace], scratch: Path) -> int:
+def run_class(shared: Namespace, named: list[Namespace], stack: ExitStack) -> int:
+    scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="class."))).resolve()
     labs = [Lab.of(path) for path in shared.student_files]
-    course = open_labs(shared, named, labs)
+    course = open_labs(shared, named, labs, stack)
     to_grade = [run for run in course.runs if run.options.submissions]
     # Whatever is wrong with a download or the settings shows now, and not after an hour's grading.
     for run in course.runs:
@@ -40,12 +42,8 @@ def run_class(shared: Namespace, named: list[Namespace], scratch: Path) -> int:
 
     people, notes = settle(course.runs, course.settings)
     for run in course.runs:
-        changed = 0 if run.is_frozen else write_lab(run, course.store is not None)
-        if changed and course.store and not (run.is_named or run.options.gradebook):
-            advice = (
-                f" For the LMS, run LAB={run.lab.number} with a new export." if run.book else ""
-            )
-            print(f"Lab {run.lab.number}: {changed} of the final scores changed.{advice}")
+        if not run.is_frozen:
+            write_lab(run, course.store is not None)
         notes += [f"Lab {run.lab.number}: {note}" for note in run.notes]
     if course.store:
         write_term(course, course.store, people, notes)
@@ -63,8 +61,8 @@ def main() -> int:
         if signal.getsignal(ending) != signal.SIG_IGN:  # as under nohup
             signal.signal(ending, signal.default_int_handler)
     try:
-        with tempfile.TemporaryDirectory(prefix="class.") as scratch:
-            return run_class(*read_options(), Path(scratch).resolve())
+        with ExitStack() as stack:
+            return run_class(*read_options(), stack)
     except (RefusalError, OSError) as error:
         print(error, file=sys.stderr)
         return EXIT_REFUSED

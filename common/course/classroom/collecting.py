@@ -10,7 +10,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from classroom import RefusalError
-from classroom.choice import Choice, Chooser
+from classroom.choice import Choice, Chooser, listed
 from classroom.download import open_download, plain
 from classroom.equipment import make_grader
 from classroom.grading import Grader, Result, default_workers
@@ -18,7 +18,7 @@ from classroom.lab import Lab
 from classroom.part import LabRun
 from classroom.parts import parts_of
 from classroom.rows import Row
-from classroom.saved import brief, save_rows
+from classroom.saved import brief, save_rows, submitters_before
 from classroom.slurm import grade_on_slurm
 from classroom.sources import LAB_NAME
 from classroom.speed import Timer
@@ -50,6 +50,11 @@ def read_download(run: LabRun, labs: list[Lab]) -> None:
                 part.collect(run, row)
             student.entries = []
     run.rows.sort(key=lambda row: plain(row.student.name))
+    if gone := sorted(submitters_before(run.store) - {row.student.name for row in run.rows}):
+        run.notes.append(
+            f"The last download had work from {listed(gone)}, and this one has none. Unless they "
+            "have left, run again with a download of everyone."
+        )
 
 
 def grade_files(run: LabRun, grader: Grader, scratch: Path) -> None:

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 from argparse import Namespace
 from collections import Counter
+from contextlib import ExitStack, closing
 from copy import copy
 from dataclasses import dataclass, replace
 
 from classroom import RefusalError
 from classroom.gradebook import fill_all
 from classroom.lab import Lab
-from classroom.layout import folders_of, move_into_term
+from classroom.layout import folders_of, lab_in, move_into_term
 from classroom.part import LabRun
 from classroom.parts import PARTS
 from classroom.people import People
-from classroom.results import publish
+from classroom.results import is_stale, keep, publish
 from classroom.saved import rows_file, settings_for
 from classroom.settings import OF_ONE_LAB, Settings, read_settings
 from classroom.settling import in_deadline_order
-from classroom.sources import Sources
+from classroom.sources import LAB_NAME, Sources
 from classroom.store import Store
 from classroom.term import standings_of, term_csv, term_page
 
@@ -32,21 +33,22 @@ class Course:
 
 def title_of(settings: Settings, lab: int, is_term: bool) -> str:
     title = settings.text("course", "title")
-    if title and is_term and settings.labs and "title" not in settings.own("course"):
-        return f"{title}, lab {lab}"
+    if title and (is_term or settings.labs) and "title" not in settings.own("course"):
+        named = LAB_NAME.search(title)
+        if not named or int(named[1]) != lab:
+            return f"Lab {lab}" if named else f"{title}, lab {lab}"
     return title or f"Lab {lab}"
 
 
 def refuse_doubts(runs: list[LabRun]) -> None:
     """What is meant for one lab must not be applied to several."""
-    live = [run for run in runs if run.is_named or rows_file(run.store).exists()]
-    users = Counter(run.settings.file and run.settings.file.resolve() for run in live)
-    for run in live:
+    users = Counter(run.settings.file and run.settings.file.resolve() for run in runs)
+    for run in runs:
         file, values = run.settings.file, run.settings.values
         loose = [f"[{section}]" for section in OF_ONE_LAB if values.get(section)]
-        loose += ["the deadline"] if "deadline" in values.get("course", {}) else []
+        loose += ["the deadline"] if values.get("course", {}).get("deadline") else []
         if file and loose and users[file.resolve()] > 1:
-            lab = live[0].lab.number
+            lab = runs[0].lab.number
             place = f"[lab {lab} {loose[0][1:]}" if loose[0][0] == "[" else f"[lab {lab}]"
             raise RefusalError(
                 f"{file}: {loose[0]} does not say which lab it is for, and there are several now. "
@@ -65,7 +67,23 @@ def refuse_doubts(runs: list[LabRun]) -> None:
             )
 
 
-def open_labs(shared: Namespace, named: list[Namespace], labs: list[Lab]) -> Course:
+def check_download(run: LabRun) -> None:
+    lab, path = run.lab.number, run.options.submissions
+    if path and not path.exists():
+        raise RefusalError(f"SUBMISSIONS={path} is not there. Name the LMS's zip, or a folder.")
+    if run.is_named and not path:
+        if not rows_file(run.store).exists():
+            raise RefusalError(
+                f"There is no download for lab {lab}. Add SUBMISSIONS= with its zip or folder, "
+                f"or with a folder that holds lab{lab}.zip or lab{lab}/."
+            )
+        print(f"Lab {lab} has no new download, so it keeps the files that it had")
+
+
+def open_labs(
+    shared: Namespace, named: list[Namespace], labs: list[Lab], stack: ExitStack
+) -> Course:
+    """The folders stay locked until the stack is closed."""
     given, dest = read_settings(shared.settings), shared.dest
     numbers, by_number = [each.lab for each in named], {lab.number: lab for lab in labs}
     folders = folders_of(dest, numbers, bool(given.labs and numbers))
@@ -74,36 +92,38 @@ def open_labs(shared: Namespace, named: list[Namespace], labs: list[Lab]) -> Cou
     if unknown := {*folders, *given.labs} - {*by_number}:
         holder = dest if min(unknown) in folders else given.file
         raise RefusalError(f"{holder} has a lab {min(unknown)}, and this course has none.")
-    is_term = dest not in folders.values()
-    sources = Sources(labs, numbers, is_term)
-    store = Store(dest, None) if is_term else None
-    if is_term:
-        move_into_term(dest, [name for part in PARTS for name in part.own_files])
+    is_term, alone = dest not in folders.values(), lab_in(dest)
+    store = stack.enter_context(closing(Store(dest, None))) if is_term else None
+    stores = {
+        lab: stack.enter_context(closing(Store(dest if lab == alone else folder, lab)))
+        for lab, folder in folders.items()
+    }
+    own = {
+        lab: settings_for(each, given, lab in numbers or bool(given.file and not numbers))
+        for lab, each in stores.items()
+    }
+    whole = given
+    if not given.file:  # A new lab goes by the term's settings too.
+        kept = [x for x in own.values() if x.file and (x.is_for_a_term or not numbers)]
+        whole = replace(kept[-1], lab=None) if kept else given
+        if kept:
+            print(f"With the settings of the last run, {whole.file}")
 
-    # A new lab in a term goes by the term's settings, though SETTINGS= be left out.
-    stores = {lab: Store(folder, lab) for lab, folder in folders.items()}
-    if not given.file:
-        kept = [settings_for(each, given, is_named=True) for each in stores.values()]
-        given = next((each for each in reversed(kept) if each.file), given)
-        if given.file:
-            print(f"With the settings of the last run, {given.file}")
-    runs = []
+    sources, runs = Sources(labs, numbers or list(folders), is_term), []
     for lab, lab_store in stores.items():
         options = next((each for each in named if each.lab == lab), copy(shared))
-        settings = settings_for(lab_store, given, lab in numbers or len(stores) == 1)
+        settings = own[lab] if own[lab].file or not whole.is_for_a_term else whole.for_lab(lab)
         options.settings = settings.file
         sources.fill_in(options, settings, lab)
-        if lab in numbers and not options.submissions:
-            if not rows_file(lab_store).exists():
-                raise RefusalError(
-                    f"There is no download for lab {lab}. Add SUBMISSIONS= with its zip or folder, "
-                    f"or with a folder that holds lab{lab}.zip or lab{lab}/."
-                )
-            print(f"Lab {lab} has no new download, so it keeps the files that it had")
         title = title_of(settings, lab, is_term)
         runs.append(LabRun(by_number[lab], options, settings, lab_store, title))
+        check_download(runs[-1])
     refuse_doubts(runs)
-    return Course(runs, replace(given, lab=None), store)
+    for run in runs:
+        if run.store.folder != folders[run.lab.number]:
+            own_files = [name for part in PARTS for name in part.own_files]
+            move_into_term(run.store, folders[run.lab.number], own_files)
+    return Course(runs, whole, store)
 
 
 def joint_gradebook(runs: list[LabRun]) -> bytes | None:
@@ -121,8 +141,15 @@ def write_term(course: Course, store: Store, people: People, notes: list[str]) -
     out.add("term.csv", term_csv(standings))
     if gradebook := joint_gradebook(runs):
         out.add("gradebook.csv", gradebook)
+    elif not any(run.options.gradebook or (run.book and is_stale(run)) for run in runs):
+        keep(store, out, "gradebook.csv")
     files = sorted(out.names)
-    title = course.settings.labs and course.settings.text("course", "title")
+    title = course.settings.text("course", "title")
+    title = "" if LAB_NAME.search(title) else title
+    weighed = [run for run in runs if run.settings.text("course", "weight")]
+    for run in runs if weighed else []:
+        if run not in weighed:
+            notes.append(f"Lab {run.lab.number} has no weight, unlike others, so it weighs 1.")
     out.add("term.html", term_page(title or "The course", standings, runs, notes, files))
     publish(store, out)
     behind = sum(bool(each.reasons) for each in standings)

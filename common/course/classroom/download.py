@@ -38,6 +38,7 @@ class Student:
     # The rest is from the gradebook, or the list of groups.
     submitted_at: float | None = None  # in seconds since 1970
     late_seconds: float | None = None  # by the LMS's own deadline
+    is_extended: bool = False  # The LMS has given them a later deadline.
     is_draft: bool = False
     group: str = ""
     is_group: bool = False  # It is no person, but the group of this name.

@@ -111,6 +111,7 @@ class Gradebook:
         student.aliases, student.group = known.aliases, known.group or student.group
         if self.export.is_moodle:
             student.submitted_at, student.late_seconds = known.submitted_at, known.late_seconds
+            student.is_extended = known.is_extended
             student.is_late, student.is_draft = known.is_late, known.is_draft
         if student.is_draft and row.choice.path:
             self.remark(row, DRAFT)

@@ -41,17 +41,16 @@ def is_individual(run: LabRun) -> bool:
 
 def set_group_rows_apart(run: LabRun) -> None:
     """A submission under a group's name is no student's, unless Canvas put a member's id on it."""
-    by_form = {
-        form: group
-        for group in [*(row.student.group for row in run.rows), *listed_groups(run)]
-        for form in forms(group)
-        if form
-    }
+    groups = listed_groups(run)
+    members = {name for each in groups.values() for names in each for name in names}
+    every = [*(row.student.group for row in run.rows), *groups]
+    by_form = {form: group for group in every for form in forms(group)}
     for row in run.rows:
         student = row.student
         group = next((by_form[x] for x in sorted(forms(student.name)) if x in by_form), "")
         student.group = group or student.group
-        if student.is_group or (group and not student.aliases and student.lms != "canvas"):
+        is_members = student.aliases or (student.lms == "canvas" and student.id in members)
+        if student.is_group or (group and not is_members):
             student.is_group = True
             run.group_rows.append(row)
         elif group and student.aliases:
@@ -119,7 +118,7 @@ def share(source: Row, row: Row, personal: set[str]) -> None:
     row.concerns += source.concerns if source.status == "ungraded" else []
     # Moodle's worksheet tells of each member's lateness, with any extension of their own.
     if not (source.student.is_group and row.student.submitted_at):
-        for name in ("is_late", "submitted_at", "late_seconds", "is_draft"):
+        for name in ("is_late", "submitted_at", "late_seconds", "is_extended", "is_draft"):
             setattr(row.student, name, getattr(source.student, name))
 
 

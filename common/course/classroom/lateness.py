@@ -31,7 +31,7 @@ def measure(row: Row, settings: Settings) -> None:
         until = f"until {due:%Y-%m-%d %H:%M}" if due else f"of {days(extra)}"
         row.late_note = f"You had an extension {until}."
 
-    if due and student.submitted_at:
+    if due and student.submitted_at and (extension or not student.is_extended):
         by_clock = seconds_between(due, datetime.fromtimestamp(student.submitted_at, due.tzinfo))
         # The time is cut to the minute, and the LMS's own count has the seconds.
         is_finer = seconds is not None and by_clock == 0 < seconds < 60
@@ -55,7 +55,8 @@ def measure(row: Row, settings: Settings) -> None:
     row.days_late = math.ceil(beyond / DAY) if beyond > 0 else None
     if seconds > 0 >= beyond:
         grace = number(settings.number("late", "grace_minutes"))
-        row.late_note += f" It came after the deadline, but within the {grace} minutes of grace."
+        said = f"It came after the deadline, but within the {grace} minutes of grace."
+        row.late_note = f"{row.late_note} {said}".lstrip()
 
 
 def seconds_between(first: datetime, second: datetime) -> float:
@@ -76,7 +77,9 @@ def charge(row: Row, settings: Settings, allowance: float | None = None) -> None
         row.free_days = min(late, allowance, settings.number("late", "free_days_per_lab"))
         row.free_days_left = allowance - row.free_days
     per_day = settings.number("late", "percent_per_day")
-    if (per_day or row.free_days) and row.days_late is None:
+    if (
+        per_day or row.free_days or settings.number("late", "grace_minutes")
+    ) and row.days_late is None:
         row.concerns.append("It is late by an unknown time, which counts as one day.")
     if late > row.free_days:
         percent = settings.number("late", "percent") + per_day * (late - row.free_days)

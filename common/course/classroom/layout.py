@@ -41,12 +41,9 @@ def folders_of(dest: Path, named: list[int], wants_term: bool) -> dict[int, Path
     return {lab: under.get(lab, dest / f"lab{lab}") for lab in sorted(labs)}
 
 
-def move_into_term(dest: Path, own_files: list[str]) -> None:
+def move_into_term(store: Store, target: Path, own_files: list[str]) -> None:
     """Gives a lab that lies in DEST itself a folder. After a kill, the next run goes on with it."""
-    lab = lab_in(dest)
-    if lab is None:
-        return
-    store, target = Store(dest, lab), dest / f"lab{lab}"
+    dest, lab = store.folder, store.state["lab"]
     names = {Path(name).parts[0] for name in [*store.state["written"], *own_files]}
     edited = [f"{glob.escape(Path(name).stem)}.edited-*" for name in names]
     paths = [dest / name for name in names if (dest / name).exists()]
@@ -57,5 +54,5 @@ def move_into_term(dest: Path, own_files: list[str]) -> None:
     target.mkdir(exist_ok=True)
     for path in [*sorted(set(paths)), dest / PRIVATE]:
         path.rename(target / path.name)
-    store.lock.close()
+    store.folder, store.private = target, target.resolve() / PRIVATE
     print(f"{dest} now holds a term, and lab {lab}'s results have moved to {target}")

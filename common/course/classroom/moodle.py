@@ -82,6 +82,7 @@ def student_of(cells: list[str], export: Export, lms_id: str, zone: tzinfo | Non
     status, group = table.cell(cells, *STATUS), table.cell(cells, *GROUP)
     student.group = "" if plain(group).startswith(NO_GROUP) else group
     student.is_draft = plain(status).startswith(DRAFT)
+    student.is_extended = "extension granted" in plain(status)
     student.late_seconds = seconds_late(status)
     student.is_late = student.late_seconds is not None
     student.submitted_at = time_of(table.cell(cells, "last modified (submission)"), zone)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import jinja2
 
+from classroom.gradebook import ABSENT
 from classroom.part import Part
 from classroom.rows import Row, days, number
 
@@ -48,6 +49,7 @@ def feedback_page(title: str, row: Row, file: str, parts: Sequence[Part] = ()) -
         "feedback.html",
         title=title,
         row=row,
+        notes=["Nothing was handed in." if x == ABSENT else x for x in row.choice.notes],
         lines=lines[:MAX_SOURCE_LINES] if row.choice.files else [],
         is_cut=len(lines) > MAX_SOURCE_LINES,
         findings=findings[:50],

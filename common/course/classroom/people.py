@@ -16,16 +16,21 @@ from dataclasses import dataclass, field
 from classroom import RefusalError
 from classroom.choice import Choice
 from classroom.download import Student, plain
+from classroom.export import letters
 from classroom.part import LabRun
 from classroom.rows import Row
 
+NAMESAKE = (
+    "Shares a name with another student, so the term cannot tell which earlier labs are theirs. "
+    "Give each lab its gradebook, which has the e-mail addresses."
+)
+
 
 def forms(name: str) -> set[str]:
-    """ "Doe, Jo", "Jo Doe" and Canvas's "doejo" each share a form with the first."""
-    if "@" in name:
-        return {plain(name)}
-    words = re.findall(r"[^\W_]+", plain(name))
-    return {plain(name), "".join(words), " ".join(sorted(words))} - {""}
+    """A gradebook's "Doe, Jo" is "Jo Doe" in a list, and "doejo" in Canvas's download."""
+    last, _, first = plain(name).partition(",")
+    spaced = {plain(name), plain(f"{first} {last}")}
+    return (spaced if "@" in name else {*spaced, letters(name)}) - {""}
 
 
 def lasting_id(student: Student) -> str:
@@ -106,7 +111,13 @@ class People:
             claims[row] = fits.pop() if len(fits) == 1 else None
         claimed = Counter(claims.values())
         for row, person in claims.items():
-            self.add(run, row, person if claimed[person] == 1 else None, links[row])
+            if not person or claimed[person] > 1:
+                person, earlier = None, self.by_name[plain(row.student.name)]
+                if any(
+                    {*x.rows} != {run.lab.number} and not x.cannot_be(row.student) for x in earlier
+                ):
+                    row.concerns.append(NAMESAKE)
+            self.add(run, row, person, links[row])
 
     def add(self, run: LabRun, row: Row, person: Person | None, more: set[str]) -> Person:
         if not person:
@@ -122,9 +133,10 @@ class People:
 
     def find(self, key: str, where: str, run: LabRun | None = None) -> Person | None:
         """With a lab, what its grades.csv calls a student comes first."""
-        rows = [x for x in run.rows if plain(x.student.id) == plain(key)] if run else []
-        rows = rows or [x for x in (run.rows if run else []) if plain(x.student.name) == plain(key)]
-        fits = {self.of[row] for row in rows} or self.by_name[plain(key)] or self.by_id[plain(key)]
+        key, lab = plain(key), run.lab.number if run else -1
+        ids, names = self.by_id[key], self.by_name[key]
+        fits = {x for x in ids if lab in x.rows and plain(x.rows[lab].student.id) == key}
+        fits = fits or {x for x in names if lab in x.rows} or names or ids
         fits = fits or {person for name in forms(key) for person in self.by_name[name]}
         if len(fits) > 1:
             raise RefusalError(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import shutil
 from collections import Counter
 
+from classroom.gradebook import Gradebook
 from classroom.pages import class_page, feedback_page
 from classroom.part import LabRun
 from classroom.parts import parts_of
@@ -22,6 +23,40 @@ def publish(store: Store, out: Staged) -> None:
         print(f"A file that was not as make class had left it is kept as {kept}")
 
 
+def keep(store: Store, out: Staged, name: str) -> None:
+    """Lets a file of the last run stay."""
+    if name in store.state["written"] and (store.folder / name).exists():
+        shutil.copyfile(store.folder / name, out.path(name))
+
+
+def scores_of(run: LabRun) -> dict[str, str]:
+    """What the gradebook gets for each student."""
+    return {
+        row.page: "excused" if row.is_excused else f"{row.final_score} of {row.out_of}"
+        for row in run.rows
+    }
+
+
+def is_stale(run: LabRun) -> bool:
+    return bool(run.store.state.get("exported") != scores_of(run))
+
+
+def add_gradebook(run: LabRun, book: Gradebook, out: Staged) -> None:
+    """An old export is never filled with new scores: its other cells would undo newer grades."""
+    filled = book.fill()  # For its remarks, even where it is not written.
+    if run.options.gradebook:
+        out.add("gradebook.csv", filled)
+        run.store.state["exported"] = scores_of(run)
+    elif is_stale(run):
+        count = len(scores_of(run).items() - run.store.state.get("exported", {}).items())
+        run.notes.append(
+            f"{count} of its final scores {'has' if count == 1 else 'have'} changed since its "
+            f"gradebook was filled in. Run LAB={run.lab.number} with a new export as GRADEBOOK=."
+        )
+    else:
+        keep(run.store, out, "gradebook.csv")
+
+
 def add_similarity(run: LabRun, out: Staged) -> None:
     options, name = run.options, "similarity.html"
     if options.similarity == "1" and run.is_named:
@@ -32,8 +67,8 @@ def add_similarity(run: LabRun, out: Staged) -> None:
         skeleton = options.skeleton.read_bytes()
         rows = [row for row in [*run.rows, *run.group_rows] if not row.submitter]
         out.add(name, similarity_page(run.title, rows, solutions, skeleton, percent))
-    elif not options.submissions and (run.store.folder / name).exists():
-        shutil.copyfile(run.store.folder / name, out.path(name))  # The files are the same.
+    elif not options.submissions:
+        keep(run.store, out, name)
 
 
 def remember_export(run: LabRun) -> None:
@@ -45,14 +80,13 @@ def remember_export(run: LabRun) -> None:
         kept.unlink(missing_ok=True)
 
 
-def write_lab(run: LabRun, is_in_term: bool) -> int:
-    """Returns how many final scores differ from the last run's."""
+def write_lab(run: LabRun, is_in_term: bool) -> None:
     rows, parts, out = run.rows, parts_of(run), run.store.stage()
     name_pages(rows)
     for group in run.group_rows:
         group.page = next((row.page for row in rows if row.submitter is group), "")
     if run.book:
-        out.add("gradebook.csv", run.book.fill())
+        add_gradebook(run, run.book, out)
     for row in rows:
         out.add(row.page, feedback_page(run.title, row, run.lab.file, parts))
     add_similarity(run, out)
@@ -63,8 +97,6 @@ def write_lab(run: LabRun, is_in_term: bool) -> int:
     links = [*files, "../term.html"] if is_in_term else files
     out.add("class.html", class_page(run.title, rows, run.seed, links, run.notes, parts))
 
-    scores = {row.page: row.final_score for row in rows}
-    before, run.store.state["scores"] = run.store.state.get("scores", scores), scores
     remember_export(run)
     remember_settings(run)
     publish(run.store, out)
@@ -75,5 +107,4 @@ def write_lab(run: LabRun, is_in_term: bool) -> int:
         print(f"{sum(bool(row.concerns) for row in rows)} to look at")
         for remark in run.book.remarks if run.book else []:
             say(remark)
-        print(f"In {run.store.folder}: {', '.join(['class.html', *files])}, feedback/")
-    return sum(before.get(page) != score for page, score in scores.items())
+        print(f"In {run.store.folder}: {', '.join(sorted(['class.html', *files]))}, feedback/")

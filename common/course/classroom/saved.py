@@ -67,6 +67,14 @@ def save_rows(run: LabRun) -> None:
     write_whole(rows_file(run.store), json.dumps(whole).encode())
 
 
+def submitters_before(store: Store) -> set[str]:
+    try:
+        rows = json.loads(rows_file(store).read_bytes())["rows"]
+    except (FileNotFoundError, ValueError):
+        return set()
+    return {row["student"]["name"] for row in rows if row["files"]}
+
+
 def load_rows(run: LabRun) -> None:
     path = rows_file(run.store)
     if not path.exists():
@@ -127,6 +135,8 @@ def settings_for(store: Store, given: Settings, is_named: bool) -> Settings:
         own = read_settings(path) if path.exists() else settings_of(saved["source"], path)
         if own.is_for_a_term or not is_named:
             given = own
+    elif "settings" in store.state and not (saved or is_named or given.is_for_a_term):
+        given = Settings()
     return given.for_lab(lab)
 
 

@@ -117,7 +117,7 @@ def check(settings: Settings, where: str, section: str, name: str, text: str) ->
         raise RefusalError(f"{where} concerns the whole term. Put it under [{section}].")
     if section in ("days late", "free days") or (section == "extensions" and "-" not in text):
         check_number(where, text, 0, 1000)
-    elif section == "extensions" or (section, name) == ("course", "deadline"):
+    elif section == "extensions" or (text and (section, name) == ("course", "deadline")):
         read_time(text, settings.zone, where)
     elif section == "overrides":
         read_override(text, where)
@@ -130,7 +130,7 @@ def check(settings: Settings, where: str, section: str, name: str, text: str) ->
         check_number(where, text, *NUMBERS[section][name][1:])
     elif (section, name) == ("course", "missing") and text not in ("blank", "zero"):
         raise RefusalError(f'{where} is "{text}". It must be blank or zero.')
-    elif (section, name) == ("course", "time_zone"):
+    elif text and (section, name) == ("course", "time_zone"):
         read_zone(text, where)
 
 

@@ -131,13 +131,15 @@ def settle(runs: list[LabRun], course: Settings) -> tuple[People, list[str]]:
             part.mark(run)
         for row in run.rows:
             person = people.of[row]
-            if text := row.given.get("overrides"):
-                row.override = read_override(text, "")
+            text = row.given.get("overrides")
+            row.override = read_override(text, "") if text else None
             allowance = person.given.get("free days") or course.text("late", "free_days")
             left = float(allowance) - spent[person] if NUMBER.fullmatch(allowance) else None
             lateness.measure(row, run.settings)
             lateness.charge(row, run.settings, left)
             spent[person] += row.free_days
+            if row.override and not row.override.is_change:
+                row.concerns.clear()  # The instructor has had the last word.
         review_overrides(run, people)
         names = {plain(row.student.id) for row in run.rows}
         names.update(*(people.of[row].names for row in run.rows))

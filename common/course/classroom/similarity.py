@@ -29,6 +29,7 @@ class Work:
     name: str
     page: str  # empty for a solution
     fingerprint: Any
+    group: str = ""
 
 
 @dataclass
@@ -77,7 +78,11 @@ def similarity_page(
 
     students = works([(x.student.name, x.page, b"\n".join(x.choice.files.values())) for x in rows])
     ours = works([(name, "", text) for name, text in solutions.items()])
-    among = [pair_of(*each) for each in itertools.combinations(students, 2)]
+    groups = {row.page: row.student.group for row in rows}
+    for work in students:
+        work.group = groups[work.page]
+    pairs_of_two = itertools.combinations(students, 2)
+    among = [pair_of(a, b) for a, b in pairs_of_two if not a.group or a.group != b.group]
     nearest = [
         max((pair_of(student, solution) for solution in ours), key=lambda pair: pair.share)
         for student in (students if ours else [])

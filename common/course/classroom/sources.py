@@ -39,15 +39,18 @@ def by_lab(folder: Path, kind: str, labs: list[Lab], is_term: bool) -> dict[int,
         return found
     if any(MOODLE.fullmatch(x.name) or CANVAS.fullmatch(x.name) for x in paths):
         return None
-    is_exact = any(LAB_NAME.fullmatch(x.stem) for x in paths)
+    exact = {x.stem for x in paths if LAB_NAME.fullmatch(x.stem)}
     is_one_each = len(found) == len(paths) and len(found) >= (1 if is_term else 2)
-    # A student's copy of one lab's folder may lie among the others' as lab3/.
-    is_mostly_labs = 2 * sum(map(len, found.values())) > len(paths) or len(found) > 1
-    return found if is_one_each or (is_exact and is_mostly_labs) else None
+    # One student's lab3.zip may lie among the others' files.
+    is_mostly_labs = len(exact) > 1 or 2 * len(exact) >= len({x.stem for x in paths}) + (
+        not is_term
+    )
+    return found if is_one_each or (exact and is_mostly_labs) else None
 
 
 class Sources:
     def __init__(self, labs: list[Lab], named: list[int], is_term: bool) -> None:
+        """`named` has the labs of LAB=, or without it all that are in DEST."""
         self.labs, self.named, self.is_term = labs, named, is_term
 
     def pick(self, path: Path | None, kind: str, lab: int) -> Path | None:
@@ -81,7 +84,7 @@ class Sources:
         options.secrets = [path for kind in SUFFIXES if (path := getattr(options, kind))]
         for kind in SUFFIXES:
             path = None
-            if is_named or (kind == "gradebook" and not self.named):
+            if is_named or (kind == "gradebook" and lab in self.named):
                 path, written = self.pick(getattr(options, kind), kind, lab), None
                 if not path:
                     written = settings.path("course", kind)

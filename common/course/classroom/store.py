@@ -85,7 +85,7 @@ class Store:
         """With no lab, it holds what concerns the whole term."""
         if folder.exists() and not folder.is_dir():
             raise RefusalError(f"DEST={folder} is a file. Name a folder.")
-        self.folder = folder
+        self.folder, self.made_folder = folder, not folder.exists()
         self.private = folder.resolve() / (TERM if lab is None else PRIVATE)
         self.private.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.lock = (self.private / "lock").open("w")
@@ -94,7 +94,7 @@ class Store:
         except (BlockingIOError, PermissionError) as error:
             raise RefusalError(f"Another make class is using {folder}. Wait for it.") from error
 
-        self.path = self.private / "state.json"
+        self.is_new = not self.path.exists()
         self.state: dict[str, Any] = {
             "format": FORMAT,
             "lab": lab,
@@ -111,6 +111,23 @@ class Store:
         if self.state["lab"] != lab:
             raise RefusalError(f"{folder} holds lab {self.state['lab']}. Give another DEST.")
         self.save()
+
+    @property
+    def path(self) -> Path:
+        return self.private / "state.json"
+
+    def close(self) -> None:
+        """A run that was refused leaves no trace of a lab that it has not begun to grade."""
+        is_unused = {each.name for each in self.private.iterdir()} <= {
+            "lock",
+            "state.json",
+            "files",
+        }
+        if self.is_new and is_unused and not self.state["written"]:
+            shutil.rmtree(self.private)
+            if not any(self.folder.iterdir()) and self.made_folder:
+                self.folder.rmdir()
+        self.lock.close()
 
     def save(self) -> None:
         write_whole(self.path, json.dumps(self.state, indent=1).encode())
