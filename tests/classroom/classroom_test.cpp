@@ -26,6 +26,10 @@ TEST_CASE("make class reads downloads and writes gradebooks", "[class]") {
     runModule(GENERATE("test_download", "test_gradebook", "test_exports"));
 }
 
+TEST_CASE("make class runs a term", "[class]") {
+    runModule(GENERATE("test_term", "test_lateness", "test_groups"));
+}
+
 // These have submissions that take all the memory or processes that the sandbox allows them.
 TEST_CASE("make class grades in a sandbox, up to its limits", "[class][slow]") {
     runModule(GENERATE("test_class", "proof_class", "proof_speed.WithStandIn"));
