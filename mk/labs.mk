@@ -41,11 +41,17 @@ chosen_variant = $(strip $(if $(SRC),src,$(if $(SOLUTION), \
     $(or $(if $(filter fast,$(SOLUTION)),$(call stem,$(lastword $(call lab_rungs,$1)))),reference), \
     student)))
 
+# $(call set_main_aside,object) is a command that succeeds if the object has a main, as a student's
+# file may from trying it alone. It makes that a weak symbol, so that the course's main is linked.
+set_main_aside = nm -P $1 | grep -q '^main [TW]' && objcopy --weaken-symbol=main $1
+
 # $(call program_rules,lab,variant,file) links the file's two objects into the lab's program.
 define program_rules
 $(BUILD)/obj/$3.o: CPPFLAGS += -I$(call lab_folder,$1)
 $(BUILD)/programs/$1/$2: $(call submission_objects,$3) $(call lab_objects,$1) \
         $($(call lab_api,$1)_SUPPORT) $(COURSE_LIB) | $($(call lab_api,$1)_NEEDS)
+	$(Q)if $(call set_main_aside,$(BUILD)/obj/$3.o); then \
+	    echo "The file has a main of its own, which is not run: ./$1 uses the course's."; fi
 	$$(call link_with,$$($(call lab_api,$1)_LDFLAGS))
 endef
 

@@ -235,6 +235,11 @@ Grade grade(const Assignment& assignment, const Machine& machine, const Submissi
         tellCauses(trial);
         grade.verdicts = std::move(trial.verdicts);
         grade.notes = std::move(trial.notes);
+        if (submission.hasMain()) {
+            grade.notes.emplace_back(
+                "The file has a main of its own, which is not run: the grader calls the lab's "
+                "functions itself. That costs no points, and you can take it out.");
+        }
         if (!submission.gpuErrors().empty()) {
             grade.notes.push_back(
                 "The file does not compile for this machine's GPU, so only the simulator ran it. "

@@ -81,6 +81,13 @@ TEST_CASE("SRC= takes a file of any name, from anywhere, with its own headers", 
     }
 }
 
+TEST_CASE("A main that is left in the file gives way to the lab's", "[build]") {
+    const ToyCourse course;
+    course.write(ToyCourse::kStudent, ToyCourse::submission(4) + "int main() { return 1; }\n");
+    CHECK_THAT(course.make({"lab7"}).out, ContainsSubstring("has a main of its own"));
+    CHECK(course.run({"./lab7"}).out == "labs/lab7_toy/toy.cu 4");
+}
+
 TEST_CASE("A slip on the command line is named before any work, and leaves no program", "[build]") {
     using Words = std::vector<std::string>;
     const auto [arguments, message] = GENERATE(table<Words, std::string>({

@@ -105,6 +105,13 @@ TEST_CASE("A grade does not depend on the machine's GPU", "[grader][scoring]") {
                    Catch::Matchers::ContainsSubstring("PASSED, with 100 of 100"));
 }
 
+TEST_CASE("A leftover main is not run, and costs nothing", "[grader][scoring]") {
+    const test::Grading grading = test::grade(
+        0, test::ScratchDir().read(test::referenceOf(0)) + "int main() { return 1; }\n");
+    CHECK_THAT(grading.shown(), Catch::Matchers::ContainsSubstring("has a main of its own") &&
+                                    Catch::Matchers::ContainsSubstring("PASSED, with 100 of 100"));
+}
+
 TEST_CASE("SEED=last grades the inputs of the last grade", "[grader][scoring]") {
     const test::ScratchDir seeds;
     const auto seedOf = [&seeds](const std::string& seed) -> int {

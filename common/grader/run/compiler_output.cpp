@@ -63,8 +63,6 @@ void readLinkerError(const std::string& line, const Spec& lab, Findings& errors)
     const auto isNamed = [&](const std::string& name) { return contains(message, name.c_str()); };
     if (std::any_of(lab.launchFunctions.begin(), lab.launchFunctions.end(), isNamed)) {
         message += " Define it with exactly the name and the types that the lab's header declares.";
-    } else if (contains(message, "`main'")) {
-        message += " The course has its own main, so take yours out.";
     }
     errors.push_back({"compile-error", message});
 }

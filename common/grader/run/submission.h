@@ -36,6 +36,8 @@ public:
     [[nodiscard]] const Findings& compileErrors() const { return compileErrors_; }
     // Why it has no code for this machine's GPU, if it compiles for the simulator's all the same.
     [[nodiscard]] const std::string& gpuErrors() const { return gpuErrors_; }
+    // Whether it has a main of its own, which the build leaves unused.
+    [[nodiscard]] bool hasMain() const { return exists(folder_ / "has_main"); }
     // One that comes compiled, and so cannot run on the simulator.
     [[nodiscard]] const std::optional<LibraryUse>& library() const { return library_; }
     [[nodiscard]] std::string runner() const { return folder_ / "runner"; }
