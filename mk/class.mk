@@ -39,11 +39,12 @@ $(GRADE_DIR)/%.library.sh: mk/class.mk $(CONFIG_STAMP) $(DEVICE_STAMP) | $(GRADE
 
 # The system's comes first, since some systems let only that one make namespaces.
 SYSTEM_BWRAP = $(shell bwrap --help 2>/dev/null | grep -q -e --disable-userns && command -v bwrap)
-CLASS_PYTHON = PYTHONPATH=common/course:$(TOOLS)/classroom:$(TOOLS)/dateutil:$(TOOLS)/copydetect $(PYTHON) -X utf8
+CLASS_PYTHON = PYTHONPATH=common/course:$(TOOLS)/classroom:$(TOOLS)/dateutil:$(MARKDOWN_FOLDER):$(TOOLS)/copydetect $(PYTHON) -X utf8
 
+CLASS_NEEDS := need-classroom need-dateutil need-markdown
 class_tools = $(WARDEN) $(call grade_tools,$1) $(foreach lab,$1,$(call lab_skeleton,$(lab))) \
-    need-classroom need-dateutil
-TEST_PREREQUISITES += $(filter-out need-classroom need-dateutil,$(call class_tools,$(LABS)))
+    $(CLASS_NEEDS)
+TEST_PREREQUISITES += $(filter-out $(CLASS_NEEDS),$(call class_tools,$(LABS)))
 
 CLASS_OPTIONS := SUBMISSIONS DEST RUBRIC SEED SETTINGS GRADEBOOK COLUMN WORKERS SLURM SANDBOX \
     SIMILARITY SPEED
@@ -51,7 +52,7 @@ unexport $(CLASS_OPTIONS)
 
 .PHONY: class
 ifeq ($(GOAL),class)
-class: $(if $(LAB),$(call class_tools,$(CLASS_LABS)),need-classroom need-dateutil) \
+class: $(if $(LAB),$(call class_tools,$(CLASS_LABS)),$(CLASS_NEEDS)) \
     $(if $(filter 1,$(call option,SIMILARITY)),need-copydetect) \
     $(if $(CLASS_SPEED),$(CLASS_LABS:%=$(BENCH_DIR)/%) $(CLASS_LABS:%=$(GRADE_DIR)/%.library.sh)) \
     $(if $(SYSTEM_BWRAP)$(if $(LAB),,unused)$(filter none,$(call option,SANDBOX)),,need-bubblewrap)

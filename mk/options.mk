@@ -93,7 +93,7 @@ ifneq ($(filter-out $(LABS),$(NAMED_LABS)),)
 $(error LAB=$(LAB) names no lab. Try one of: $(LABS:lab%=%))
 endif
 
-ifneq ($(if $(LAB),,$(filter watch hint submit reset path,$(GOAL))),)
+ifneq ($(if $(LAB),,$(filter watch hint answers submit reset path,$(GOAL))),)
 $(error make $(GOAL) concerns one lab. Add LAB= with one of: $(LABS:lab%=%))
 endif
 ifneq ($(if $(filter reset,$(GOAL)),$(SRC)$(SOLUTION)),)

@@ -11,11 +11,13 @@ namespace {
 void runModule(const char* module) {
     test::fetchOrSkip("classroom");
     test::fetchOrSkip("dateutil");
-    const test::Outcome outcome =
-        test::run({"python3", "-B", "-m", "unittest", module},
-                  {test::repositoryRoot(),
-                   {{"PYTHONPATH", "tests/classroom:common/course:.tools/classroom:.tools/dateutil"},
-                    {"CLASS_BUILD", relative(test::buildDir(), test::repositoryRoot())}}});
+    test::fetchOrSkip("markdown");
+    const test::Outcome outcome = test::run(
+        {"python3", "-B", "-m", "unittest", module},
+        {test::repositoryRoot(),
+         {{"PYTHONPATH",
+           "tests/classroom:common/course:.tools/classroom:.tools/dateutil:.tools/markdown"},
+          {"CLASS_BUILD", relative(test::buildDir(), test::repositoryRoot())}}});
     INFO(outcome.err);
     CHECK(outcome.status == 0);
 }
@@ -23,7 +25,8 @@ void runModule(const char* module) {
 }  // namespace
 
 TEST_CASE("make class reads downloads and writes gradebooks", "[class]") {
-    runModule(GENERATE("test_download", "test_gradebook", "test_exports"));
+    runModule(GENERATE("test_download", "test_gradebook", "test_exports", "test_written",
+                       "test_feedback_zip"));
 }
 
 TEST_CASE("make class runs a term", "[class]") {

@@ -7,7 +7,7 @@ from test_gradebook import CANVAS, MOODLE, report, row, table
 
 from classroom import RefusalError
 from classroom.gradebook import fill_all, read_gradebook
-from classroom.group_file import join_groups
+from classroom.group_file import read_group_file
 from classroom.settings import read_settings
 
 GROUPS = """\
@@ -100,22 +100,12 @@ class ExportTest(ScratchTest):
         books = [self.matched(CANVAS, [row("a", "101", 50)], lab=lab) for lab in (3, 31)]
         self.assertEqual(table(fill_all(books))[3][4:6], ["10", "5"])
 
-    def test_canvass_groups(self):
-        rows = [row("team1", "102"), row("03student", "103")]
-        rows += join_groups(self.saved(ROSTER), rows)
+    def test_lists_of_groups(self):
         self.assertEqual(
-            [(x.student.name, x.student.group) for x in rows],
-            [("02, Student", "Team 1"), ("03student", ""), ("01, Student", "Team 1")],
+            [(x.id, x.group, x.aliases) for x in read_group_file(self.saved(ROSTER))],
+            [("101", "Team 1", ["s01", "01, Student"]), ("102", "Team 1", ["s02", "02, Student"])],
         )
-        self.assertEqual(join_groups(self.saved(ROSTER), rows), [])
-
-    def test_a_list_of_groups_for_plain_folders(self):
-        rows = [row("student01"), row("team-b")]
-        rows += join_groups(self.saved("Student;Group\nStudent01;A\nstudent02;Team B\n"), rows)
-        self.assertEqual(
-            [(x.student.group, x.student.is_group) for x in rows],
-            [("A", False), ("Team B", True), ("Team B", False)],
-        )
-        for text, words in (("a,b\n1,2", "no list"), ("name,group\na,1\na,2", "both 1 and 2")):
-            with self.assertRaisesRegex(RefusalError, words):
-                join_groups(self.saved(text), [])
+        (member,) = read_group_file(self.saved("Our teams\nStudent;Group\nStudent01;A\n"))
+        self.assertEqual((member.name, member.group), ("Student01", "A"))
+        with self.assertRaisesRegex(RefusalError, "no list"):
+            read_group_file(self.saved("a,b\n1,2"))

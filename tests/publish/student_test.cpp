@@ -141,11 +141,13 @@ TEST_CASE("Submitting and resetting lose no work", "[slow][publish]") {
     const std::string work = "#include <none>\r\n// caf\xe9\r\n";
     clone.write(kOwnFile, work);
     clone.write("submit/lab1-9.zip", "earlier");
-    CHECK_THAT(clone.shell("make submit LAB=1"),
+    CHECK_THAT(clone.shell("make answers LAB=1; echo mine >>labs/lab1_dot_product/answers.md\n"
+                           "make answers submit LAB=1; rm labs/lab1_dot_product/answers.md"),
                ContainsSubstring("FAILED") &&
                    ContainsSubstring("Hand in submit/lab1-10.zip. It has not passed"));
     clone.shell("python3 -m zipfile -e submit/lab1-10.zip submit");
     CHECK(clone.read("submit/dot_product.cu") == work);
+    CHECK_THAT(clone.read("submit/answers.md"), Catch::Matchers::EndsWith("mine\n"));
     CHECK_THAT(clone.read("submit/report.json"), ContainsSubstring("compile-error"));
 
     clone.shell(

@@ -16,7 +16,6 @@ from classroom.versions import COPY_MARK, Candidate, latest
 MAX_SOURCE_BYTES = (1 << 20) + 1  # Enough for the grader to see that a file is past its limit.
 MAX_HEADERS = 20
 MAX_VERSIONS = 100
-MAX_UNREAD = 40
 BUG_HUNT = re.compile(rb'#\s*include\s*"launches\.h"')  # It is handed in beside the lab's file.
 SOURCE = re.compile(r"\.(cu|cpp|cc|cxx|c)(\.txt)?$", re.I)
 
@@ -82,7 +81,6 @@ class Chooser:
                 for each in found:
                     if each is best[0] or self.lab_of(each) == self.lab:
                         choice.claim(each.entry.path)
-                del choice.unread[MAX_UNREAD:]
                 choice.notes += unpacker.problems[:3]
                 return choice
         if len(best) < 2 and unpacker.problems:

@@ -5,10 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from classroom import RefusalError
-from classroom.choice import Choice
-from classroom.download import Student, plain
-from classroom.export import letters, names_of
-from classroom.rows import Row
+from classroom.download import Student
 from classroom.table_file import read_table
 
 GROUP = ("group_name", "group", "group name", "team")
@@ -32,41 +29,3 @@ def read_group_file(path: Path) -> list[Student]:
             called = name or next(iter(aliases), lms_id)
             members.append(Student(called, lms_id, group=group, aliases=aliases))
     return members
-
-
-def join_groups(path: Path, rows: list[Row]) -> list[Row]:
-    """Gives each row its group. Returns a new row for each member who has none."""
-    members = read_group_file(path)
-    groups = {letters(member.group): member.group for member in members}
-    joined: dict[Row, str] = {}
-    absent: list[Row] = []
-    names = {row: names_of(row.student) for row in rows}
-    for member in members:
-        ours = set(map(plain, member.aliases))
-        called = names_of(member)
-        fits = [
-            row
-            for row, theirs in names.items()
-            if (
-                member.id == row.student.id
-                if member.id and row.student.id
-                else ours & theirs or plain(row.student.name) in called
-            )
-        ]
-        if len(fits) > 1:
-            raise RefusalError(f'"{member.name}" in {path} fits {len(fits)} students. Give an id.')
-        if not fits:
-            fits = [Row(member, Choice("missing", notes=["Nothing was handed in."]))]
-            absent += fits
-            names[fits[0]] = called
-        student = fits[0].student
-        if plain(first := joined.setdefault(fits[0], member.group)) != plain(member.group):
-            raise RefusalError(f'{path} has "{member.name}" in both {first} and {member.group}.')
-        student.group, student.aliases = member.group, student.aliases or member.aliases
-        if student.id and letters(student.name) == letters(member.group):
-            student.name = member.name  # Canvas gives the group's name, with this member's id.
-    for row in rows:
-        if row not in joined and not row.student.id and letters(row.student.name) in groups:
-            row.student.is_group = True
-            row.student.name = row.student.group = groups[letters(row.student.name)]
-    return absent

@@ -44,10 +44,10 @@ def folders_of(dest: Path, named: list[int], wants_term: bool) -> dict[int, Path
 def move_into_term(store: Store, target: Path, own_files: list[str]) -> None:
     """Gives a lab that lies in DEST itself a folder. After a kill, the next run goes on with it."""
     dest, lab = store.folder, store.state["lab"]
-    names = {Path(name).parts[0] for name in [*store.state["written"], *own_files]}
+    names = {Path(name).parts[0] for name in store.state["written"]}
     edited = [f"{glob.escape(Path(name).stem)}.edited-*" for name in names]
     paths = [dest / name for name in names if (dest / name).exists()]
-    paths += [path for pattern in edited for path in dest.glob(pattern)]
+    paths += [path for pattern in [*edited, *own_files] for path in dest.glob(pattern)]
     for path in paths:
         if (target / path.name).exists():
             raise RefusalError(f"Lab {lab} moves to {target}, where {path.name} is in the way.")

@@ -47,7 +47,7 @@ class Part:
     title = ""
     template = ""  # is included in the feedback page, with `row` and `mark`
     is_personal = False  # A group's members do not share its facts.
-    own_files: tuple[str, ...] = ()  # in the lab's folder, which the instructor edits
+    own_files: tuple[str, ...] = ()  # glob patterns in the lab's folder, which the instructor edits
 
     def is_on(self, run: LabRun) -> bool:
         return True

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from classroom.feedback_zip import FeedbackZip
 from classroom.part import LabRun, Part
+from classroom.written import Unread, Written
 
 PARTS: list[Part] = []
+# These come last: they take the files that no other part read, and send back what all have said.
+PARTS += [Written(), Unread(), FeedbackZip(PARTS)]
 
 
 def parts_of(run: LabRun) -> list[Part]:

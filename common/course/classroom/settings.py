@@ -45,6 +45,7 @@ TEXTS = {
     "sandbox": ["visible"],
     "slurm": ["options"],
     "speed": ["sizes"],
+    "written": ["points"],
 }
 # In these sections a line starts with a student or a group. Some concern one lab's submission,
 # some the whole term, and the rest may do either.
@@ -102,7 +103,7 @@ class Settings:
     @property
     def is_for_a_term(self) -> bool:
         """Whether it has a section that the settings of a single lab never had."""
-        return bool(self.labs or {*self.values} & {*BY_STUDENT} - {"days late", "files"})
+        return bool(self.labs or {*self.values} & {*BY_STUDENT, "written"} - {"days late", "files"})
 
 
 def check_number(where: str, text: str, least: float, most: float) -> None:

@@ -31,6 +31,7 @@ SHARED = [
     "common/setup/packages.ini",
     "common/course/*bench*.py",
     "common/course/prediction_words.py",
+    "common/course/written_questions.py",
     "common/course/show/*.py",
     "common/course/show/page.css",
     "common/course/student/*.py",

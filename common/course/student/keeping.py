@@ -10,6 +10,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+from answering import answers_to_pack
 from grading_run import run_grade
 
 
@@ -42,13 +43,16 @@ def submit(path: Path, name: str, skeleton: bytes) -> None:
     report = run_grade(quietly=False)
     if path.read_bytes() != work:
         sys.exit(f"{path} changed while it was graded, so nothing was packed. Try again.")
+    answers, about_answers = answers_to_pack(next(Path("labs").glob(f"lab{report['lab']}_*")))
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(name, work)
         archive.writestr("report.json", json.dumps(report, indent=2))
+        for answer_file, data in answers.items():
+            archive.writestr(answer_file, data)
     kept = keep(packed.getvalue(), Path("submit", f"lab{report['lab']}.zip"))
     caveat = "" if report["passed"] else " It has not passed here, so look at what is said above."
-    print(f"\nHand in {kept}.{caveat}")
+    print(f"\nHand in {kept}.{caveat}\n{about_answers}".rstrip())
 
 
 def main() -> None:
