@@ -103,6 +103,10 @@ class WrittenTest(WholeRunTest):
             self.assertIn("Why must the floats", text)
             self.assertNotRegex(text, "16,384|Two words|Garbage may")
 
+    def test_marks_that_do_not_count_are_mentioned(self):
+        self.assertEqual(self.finals(MARKS, settings=""), ["80"] * 3)
+        self.assertIn("marks.csv does not count", self.notes)
+
     def test_the_sheet_as_spreadsheets_save_it(self):
         semicolons = MARKS.replace(",", ";").replace("1.5", "1,50")
         lines = MARKS.splitlines()

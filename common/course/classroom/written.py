@@ -60,6 +60,11 @@ class Written(Part):
         if not points:
             for row in (each for each in self.submissions(run) if self.name in each.facts):
                 row.choice.notes.append("Your instructor has your written answers.")
+            if (run.store.folder / "marks.csv").exists():
+                run.notes.append(
+                    "marks.csv does not count, as no settings give the questions points. If it "
+                    "should, add SETTINGS= with [written] points."
+                )
             return
         sheets = Sheets(run.store.folder, points, [*run.rows, *run.group_rows])
         if path := sheets.lay_out(self.submissions(run)):
