@@ -19,10 +19,12 @@ include mk/student.mk             # make watch, hint, submit, reset
 include mk/show.mk                # make show
 include mk/debug.mk               # make debug
 include mk/hunts.mk               # make hunt
+include mk/personal_hunts.mk      # make hunt HUNT=new
 include mk/bench.mk               # make bench
 include mk/costs.mk               # make costs
 include mk/calibrate.mk           # make calibrate
 include mk/class.mk               # make class
+include mk/deal.mk                # make deal
 include mk/sim_tests.mk           # make hardware
 include mk/accuracy.mk            # make accuracy, kernel-times
 include mk/stress.mk              # make bench-sim, sanitize, fuzz

@@ -33,9 +33,11 @@ override HUNT := $(call option,HUNT)
 unexport HUNT
 CHOSEN_HUNTS := $(if $(HUNT),$(filter $(HUNT)_%,$(HUNTS)),$(HUNTS))
 
+PERSONAL_HUNT := $(filter new practice% lab%,$(HUNT))
+
 ifeq ($(GOAL),hunt)
-ifneq ($(filter-out $(HUNT_NUMBERS),$(HUNT))$(word 2,$(HUNT)),)
-$(error HUNT=$(HUNT) names no hunt. Try one of: $(HUNT_NUMBERS))
+ifneq ($(filter-out $(HUNT_NUMBERS) $(PERSONAL_HUNT),$(HUNT))$(word 2,$(HUNT)),)
+$(error HUNT=$(HUNT) names no hunt. Try one of: $(HUNT_NUMBERS), or new for one of your own)
 endif
 ifneq ($(LAB)$(JSON),)
 $(error make hunt takes neither LAB= nor JSON=. Choose a hunt with HUNT= and one of: $(HUNT_NUMBERS))
@@ -52,9 +54,11 @@ hunt_file = $(or $(SRC),$(if $(SOLUTION),solutions/)hunts/$1.cu)
 hunt_program = $(HUNT_DIR)/$(if $(SRC),src,$(if $(SOLUTION),solution,student))/$1
 
 .PHONY: hunt
-hunt: ## list the bug hunts, or run HUNT=1 and say whether it is fixed; RESET=1 starts it again
+hunt: ## list the bug hunts, or run HUNT=1 and say whether it is fixed; HUNT=new draws your own
 
-ifeq ($(call option,RESET),)
+ifneq ($(PERSONAL_HUNT),)
+# mk/personal_hunts.mk has the recipe.
+else ifeq ($(call option,RESET),)
 # The script has each program made, so that one which does not compile stops no other.
 hunt: $(SIM_RUN)
 	$(Q)+$(PYTHON) common/course/student/hunting.py --simrun=$(SIM_RUN) $(if $(HUNT),,--list) -- \

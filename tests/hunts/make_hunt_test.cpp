@@ -17,7 +17,7 @@ public:
     static const StudentsCopy& fresh() {
         static const StudentsCopy copy;
         test::shell(copy.root(), R"(rm -rf backups
-            for each in hunts/originals/*; do cp $each hunts/$(basename $each .txt).cu; done)");
+            for each in hunts/originals/*.txt; do cp $each hunts/$(basename $each .txt).cu; done)");
         return copy;
     }
 

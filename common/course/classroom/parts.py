@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from classroom.feedback_zip import FeedbackZip
+from classroom.hunt_part import HuntPart
 from classroom.part import LabRun, Part
 from classroom.written import Unread, Written
 
-PARTS: list[Part] = []
+PARTS: list[Part] = [HuntPart()]
 # These come last: they take the files that no other part read, and send back what all have said.
 PARTS += [Written(), Unread(), FeedbackZip(PARTS)]
 

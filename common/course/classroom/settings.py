@@ -36,12 +36,14 @@ NUMBERS: dict[str, dict[str, tuple[float, float, float]]] = {
     },
     "speed": {"points": (0, 0, 1000), "target": (1, 0.01, 1000), "seconds": (300, 1, 3600)},
     "similarity": {"percent": (70, 1, 100)},
+    "hunt": {"line_points": (5, 0, 1000), "fix_points": (10, 0, 1000)},
 }
 TEXTS = {
     "course": [
         *("title", "missing", "time_zone", "deadline"),
         *("submissions", "rubric", "gradebook", "column", "groups"),
     ],
+    "hunt": ["dealt"],
     "sandbox": ["visible"],
     "slurm": ["options"],
     "speed": ["sizes"],

@@ -10,7 +10,7 @@ from pathlib import Path
 from course_files import Lab, PublishError
 
 MAKE_FILES = """base in_turn options toolchain packages compile sim cublas install opencl labs grade
-    student show debug hunts bench calibrate editor chores"""
+    student show debug hunts personal_hunts bench calibrate editor chores"""
 CODE_FOLDERS = "runtime program io sim opencl grader bench calibrate"
 
 SHARED = [
@@ -58,6 +58,11 @@ SHARED = [
     "docs/student/working.md",
     "hunts/README.md",
     "hunts/hunt.h",
+    "hunts/launches.h",
+    "hunts/harness/call.cpp",
+    "hunts/harness/kernels.ini",
+    "hunts/harness/specs/*.cpp",
+    "common/course/bughunt/*.py",
 ]
 
 # No patterns here: a lab's folder is where an instructor's own attempts lie.

@@ -32,7 +32,7 @@ def find_leaks(files: Files) -> Iterator[str]:
         for passage, line in passages(path.read_bytes())
     }
     for path, content in files.items():
-        if path.name == "skeleton.txt" or path.parent == Path("hunts/originals"):
+        if path.name == "skeleton.txt" or Path("hunts/originals") in path.parents:
             for passage, _ in passages(content):
                 secret.pop(passage, None)
     for path, content in files.items():

@@ -12,6 +12,7 @@ from page_trimming import forgotten_files, trim_pages
 from public_rubric import public_rubric
 from solution_leaks import find_leaks
 
+from bughunt.kernels import read_kernels
 from skeletons import derive, derive_hunt
 
 TEMPLATES = Path(__file__).with_name("handout")
@@ -36,6 +37,8 @@ def hunt_files() -> Files:
         hunt = derive_hunt(read_text(solution), str(solution)).encode()
         files[Path("hunts", solution.name)] = hunt
         files[Path("hunts/originals", f"{solution.stem}.txt")] = hunt
+    # A kernel that is dealt for a grade stays out, or a diff would find its bug.
+    files.update({x.students_path: x.source().encode() for x in read_kernels() if x.is_practice})
     return files
 
 

@@ -36,8 +36,8 @@ def reset(path: Path, skeleton: bytes) -> None:
     print(f"{path} is the skeleton again.")
 
 
-def submit(path: Path, name: str, skeleton: bytes) -> None:
-    if is_skeleton(path, skeleton):
+def submit(path: Path, name: str, skeleton: bytes, hunt: Path) -> None:
+    if is_skeleton(path, skeleton) and not hunt.exists():
         sys.exit(f"{path} is still the skeleton, so nothing was packed. Have you saved your work?")
     work = path.read_bytes()
     report = run_grade(quietly=False)
@@ -47,6 +47,9 @@ def submit(path: Path, name: str, skeleton: bytes) -> None:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(name, work)
+        if hunt.exists():
+            archive.writestr(hunt.name, hunt.read_bytes())
+            print(f"\n{hunt} is packed too. `make hunt HUNT=lab{report['lab']}` checks it.")
         archive.writestr("report.json", json.dumps(report, indent=2))
         for answer_file, data in answers.items():
             archive.writestr(answer_file, data)
@@ -60,12 +63,13 @@ def main() -> None:
     parser.add_argument("command", choices=["reset", "submit"])
     parser.add_argument("file", type=Path)
     parser.add_argument("skeleton", type=Path, help="a file of the name that is handed in")
+    parser.add_argument("--hunt", type=Path, help="the lab's bug hunt, if there is one")
     options = parser.parse_args()
     try:
         if options.command == "reset":
             reset(options.file, options.skeleton.read_bytes())
         else:
-            submit(options.file, options.skeleton.name, options.skeleton.read_bytes())
+            submit(options.file, options.skeleton.name, options.skeleton.read_bytes(), options.hunt)
     except OSError as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
