@@ -33,9 +33,10 @@ lint-python: need-ruff
 	$(call step,ruff,Python)$(RUFF) check --quiet $(PYTHON_FILES)
 	$(Q)$(RUFF) format --quiet --diff $(PYTHON_FILES)
 
+# identity.py is checked where it is imported, as student.identity. Named here, it would be two modules.
 lint-types: need-mypy
 	$(call step,mypy,Python)$(MYPY) --no-error-summary --cache-dir=$(BUILD)/mypy \
-	    $(filter-out tests/%,$(PYTHON_FILES))
+	    $(filter-out tests/% %/student/identity.py,$(PYTHON_FILES))
 
 lint-skeletons:
 	$(call step,compare,skeletons)$(PYTHON) common/course/skeletons.py check

@@ -130,6 +130,12 @@ class Lines(unittest.TestCase):
         self.assertTrue(mark_line(hunt, naming(f"{right[0]}-{right[1]}", text), False)[0])
         self.assertFalse(mark_line(hunt, naming(f"{right[0]}, 14", text), True)[0])
 
+    def test_a_brace_or_a_pragma_is_no_line_between(self):
+        hunt = hunt_of("tiled_filter", "__syncthreads();", "")
+        text = hunt.file("lab3", "", "").replace("#pragma", "__syncthreads();\n#pragma")
+        right = [n - hunt.line for n in range(60) if mark_line(hunt, naming(n, text), True)[0]]
+        self.assertEqual(right, [-2, -1, 0, 1, 2])
+
     def test_another_line_counts_only_if_it_alone_fixes_the_bug(self):
         hunt = hunt_of("gravity", "__syncthreads();", "", which=1)
         load = next(n for n, line in hunt.lines.items() if "__ldg" in line)

@@ -20,10 +20,11 @@ def named_lines(text: str) -> list[int]:
 
 
 def statement_at(lines: dict[int, str], number: int) -> range:
-    """All the lines of a statement that is wrapped."""
+    """All the lines of a statement that is wrapped, or has a #pragma before it."""
 
     def goes_on(at: int) -> bool:
-        return lines.get(at, "").startswith(" ") and not lines[at].endswith((";", "{", "}"))
+        line = lines.get(at, "")
+        return line.startswith((" ", "#pragma")) and not line.endswith((";", "{", "}"))
 
     first = last = number
     while goes_on(first - 1):
@@ -34,8 +35,13 @@ def statement_at(lines: dict[int, str], number: int) -> range:
 
 
 def bug_lines(hunt: Hunt) -> set[int]:
-    places = [hunt.line] if hunt.wrong else [hunt.line - 1, hunt.line]
-    return {number for place in places for number in statement_at(hunt.lines, place)}
+    """Around a missing line, they reach past a closing brace to the statement before it."""
+    lines, first = hunt.lines, hunt.line
+    if not hunt.wrong:
+        first -= 1
+        while lines[first].strip() == "}":
+            first -= 1
+    return set(range(statement_at(lines, first).start, statement_at(lines, hunt.line).stop))
 
 
 def tokens(text: str) -> list[str]:
