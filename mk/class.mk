@@ -1,13 +1,16 @@
 # make class: common/course/classroom/ runs the students' own grader on each submission, and has it
 # put the compiler and the submission in a sandbox. No other make file depends on this one.
 
-CLASS_LABS := $(NAMED_LABS)
+# Without LAB=, the labs are those that SUBMISSIONS= has a lab3.zip or a lab3/ for.
+class_downloads = $(shell ls -- $(call quote,$(call home_path,$(call option,SUBMISSIONS))/) 2>/dev/null | \
+    sed -nE 's/^lab[ _-]?0*([0-9]+)(\.zip)?$$/lab\1/Ip')
+CLASS_LABS := $(or $(NAMED_LABS),$(if $(call option,SUBMISSIONS),$(filter $(class_downloads),$(LABS))))
 CLASS_SPEED := $(filter 1,$(call option,SPEED))
 WARDEN := $(GRADE_DIR)/warden
 
 ifeq ($(GOAL),class)
-# Without LAB= nothing is graded, and the labs in DEST get their scores and pages anew.
-ifeq ($(and $(call option,DEST),$(or $(LAB),$(if $(call option,SUBMISSIONS),,none))),)
+# With no lab and no submissions, nothing is graded, and the labs in DEST get their scores and pages anew.
+ifeq ($(and $(call option,DEST),$(or $(CLASS_LABS),$(if $(call option,SUBMISSIONS),,none))),)
 $(error make class needs a lab, the submissions and a folder for the results. Try \
     make class LAB=3 SUBMISSIONS=download.zip DEST=results)
 endif
@@ -52,10 +55,10 @@ unexport $(CLASS_OPTIONS)
 
 .PHONY: class
 ifeq ($(GOAL),class)
-class: $(if $(LAB),$(call class_tools,$(CLASS_LABS)),$(CLASS_NEEDS)) \
+class: $(if $(CLASS_LABS),$(call class_tools,$(CLASS_LABS)),$(CLASS_NEEDS)) \
     $(if $(filter 1,$(call option,SIMILARITY)),need-copydetect) \
     $(if $(CLASS_SPEED),$(CLASS_LABS:%=$(BENCH_DIR)/%) $(CLASS_LABS:%=$(GRADE_DIR)/%.library.sh)) \
-    $(if $(SYSTEM_BWRAP)$(if $(LAB),,unused)$(filter none,$(call option,SANDBOX)),,need-bubblewrap)
+    $(if $(SYSTEM_BWRAP)$(if $(CLASS_LABS),,unused)$(filter none,$(call option,SANDBOX)),,need-bubblewrap)
 endif
 
 class_lab_options = --lab $(1:lab%=%) --api $(call lab_api,$1) --rungs $(call lab_rungs,$1) \

@@ -33,7 +33,7 @@ class TermTest(TermCase):
             self.column("term.csv", "behind"),
             [
                 "Fell from a mean of 100% to 60% in lab 1.",
-                "Handed in nothing for lab 1. Has 22.5% so far, which is under 60%.",
+                "Handed in nothing for lab 1. Is under 60% so far.",
                 "Handed in nothing for lab 0.",
             ],
         )
@@ -157,6 +157,30 @@ class TermTest(TermCase):
         self.assertEqual(self.column("lab1/grades.csv", "note")[2], "")
         self.assertTrue((self.dest / "gradebook.csv").exists())
 
+    def test_a_newcomer_gets_no_zero_and_canvas_may_excuse(self):
+        self.make([0, 1], CANVAS, **ALL)
+        export = canvas_export([1, 2, 3, 4]).replace("s02,,", "s02,,EX")
+        self.make([], {"export.csv": export}, GRADEBOOK="export.csv")
+        self.assertEqual(self.column("gradebook.csv", "Lab 0 (500)")[1:], ["10", "9", "0", ""])
+        self.assertIn("Joined after", self.column("lab0/grades.csv", "note")[3])
+        row = self.table("term.csv")[1]
+        self.assertEqual((row["lab1_status"], row["so_far"], row["behind"]), ("excused", "90", ""))
+
+    def test_the_settings_are_remembered_unless_one_lab_is_graded_anew(self):
+        files = {"in/lab0.zip": canvas_zip(0, {"a_101": 100}, late=["a_101"])}
+        files["in/lab1.zip"] = canvas_zip(1, {"a_101": 100}, late=["a_101"])
+        files["course.ini"] = "[late]\npercent = 10"
+        for options, final in (({"SUBMISSIONS": "in"}, "100"), ({}, "90")):
+            self.make([0], files, SUBMISSIONS="in", SETTINGS="course.ini")
+            self.make([0], **options)
+            self.assertEqual(self.column("grades.csv", "final_score"), [final])
+        self.make([1], SUBMISSIONS="in")
+        self.assertEqual(self.column("term.csv", "so_far"), ["90"])
+        self.dest /= "lab1"
+        self.make([1], {"course.ini": "[late]\npercent = 20\nfree_days = 1"})
+        self.assertEqual(self.column("../term.csv", "so_far"), ["90"])
+        self.assertEqual(self.column("grades.csv", "final_score"), ["80"])
+
     def test_a_run_with_no_download_changes_nothing(self):
         self.make([0, 1], CANVAS, **ALL)
         before = self.contents()
@@ -169,7 +193,7 @@ class TermTest(TermCase):
             ("[lab 0 overrides]\ns01 = 85", "and then the reason"),
             ("[lab 0 overrides]\ns01 = 18 / 20 appeal", "Write the points"),
             ("[lab 0 overrides]\ns01 = 85,5 appeal", "Write the points"),
-            ("[overrides]\ns01 = 85 appeal", "like [lab 0 overrides]"),
+            ("[overrides]\ns01 = 85 appeal", "under [lab N overrides]"),
             ("[lab 0]\ndeadline = 2026-03-01 23:59", "has no time zone"),
             ("[lab 0]\ndeadline = 2026-03-01 11:59 PM", "with the year first"),
             ("[lab 0]\ndeadline = 03/01/2026", "with the year first"),

@@ -11,13 +11,13 @@ from dataclasses import dataclass, replace
 from classroom import RefusalError
 from classroom.gradebook import fill_all
 from classroom.lab import Lab
-from classroom.layout import folders_of, lab_in, move_into_term
+from classroom.layout import folders_of, lab_in, move_into_term, term_around
 from classroom.part import LabRun
 from classroom.parts import PARTS
 from classroom.people import People
 from classroom.results import is_stale, keep, publish
 from classroom.saved import rows_file, settings_for
-from classroom.settings import OF_ONE_LAB, Settings, read_settings
+from classroom.settings import Settings, read_settings
 from classroom.settling import in_deadline_order
 from classroom.sources import LAB_NAME, Sources
 from classroom.store import Store
@@ -42,18 +42,19 @@ def title_of(settings: Settings, lab: int, is_term: bool) -> str:
 
 def refuse_doubts(runs: list[LabRun]) -> None:
     """What is meant for one lab must not be applied to several."""
-    users = Counter(run.settings.file and run.settings.file.resolve() for run in runs)
-    for run in runs:
-        file, values = run.settings.file, run.settings.values
-        loose = [f"[{section}]" for section in OF_ONE_LAB if values.get(section)]
-        loose += ["the deadline"] if values.get("course", {}).get("deadline") else []
-        if file and loose and users[file.resolve()] > 1:
-            lab = runs[0].lab.number
-            place = f"[lab {lab} {loose[0][1:]}" if loose[0][0] == "[" else f"[lab {lab}]"
-            raise RefusalError(
-                f"{file}: {loose[0]} does not say which lab it is for, and there are several now. "
-                f"Put it under a heading like {place}."
-            )
+    live = [run for run in runs if run.is_named or rows_file(run.store).exists()]
+    users = Counter(run.settings.file.resolve() for run in live if run.settings.file)
+    for run in live:
+        file, lab = run.settings.file, run.lab.number
+        for what in run.settings.lines_of_one_lab[:1]:
+            place = f"[lab N {what[1:]}" if what[0] == "[" else "[lab N]"
+            if file and users[file.resolve()] > 1:
+                raise RefusalError(
+                    f"{file}: {what} does not say which lab it is for, and there are several now. "
+                    f"Put it under {place}, with the lab's number for N."
+                )
+            if len(live) < len(runs):
+                print(f"{file}: {what} is taken to be lab {lab}'s. If not, put it under {place}.")
     books = [
         (run.options.gradebook, run.read_gradebook(run.options.gradebook, run.options.column))
         for run in runs
@@ -80,11 +81,30 @@ def check_download(run: LabRun) -> None:
         print(f"Lab {lab} has no new download, so it keeps the files that it had")
 
 
+def choose_settings(
+    shared: Namespace, given: Settings, stores: dict[int, Store], named: list[int], is_term: bool
+) -> tuple[Settings, dict[int, Settings]]:
+    """Those of the whole course, and those of each lab."""
+    own = {lab: settings_for(x, given, lab in named or not named) for lab, x in stores.items()}
+    kept = [each for each in own.values() if each.file]
+    if given.file or not kept:
+        return given, own
+    whole = replace(kept[-1], lab=None)
+    if shared.submissions and not is_term and not whole.is_for_a_term:
+        # One lab, graded from its download, goes by its command line alone.
+        return given, {lab: given.for_lab(lab) for lab in stores}
+    print(f"With the settings of the last run, {whole.file}")
+    for lab in named:
+        if not own[lab].file and (whole.is_for_a_term or not whole.lines_of_one_lab):
+            own[lab] = whole.for_lab(lab)
+    return whole, own
+
+
 def open_labs(
     shared: Namespace, named: list[Namespace], labs: list[Lab], stack: ExitStack
 ) -> Course:
     """The folders stay locked until the stack is closed."""
-    given, dest = read_settings(shared.settings), shared.dest
+    given, dest = read_settings(shared.settings), term_around(shared.dest)
     numbers, by_number = [each.lab for each in named], {lab.number: lab for lab in labs}
     folders = folders_of(dest, numbers, bool(given.labs and numbers))
     if not folders:
@@ -98,22 +118,12 @@ def open_labs(
         lab: stack.enter_context(closing(Store(dest if lab == alone else folder, lab)))
         for lab, folder in folders.items()
     }
-    own = {
-        lab: settings_for(each, given, lab in numbers or bool(given.file and not numbers))
-        for lab, each in stores.items()
-    }
-    whole = given
-    if not given.file:  # A new lab goes by the term's settings too.
-        kept = [x for x in own.values() if x.file and (x.is_for_a_term or not numbers)]
-        whole = replace(kept[-1], lab=None) if kept else given
-        if kept:
-            print(f"With the settings of the last run, {whole.file}")
-
+    whole, own = choose_settings(shared, given, stores, numbers, is_term)
     sources, runs = Sources(labs, numbers or list(folders), is_term), []
     for lab, lab_store in stores.items():
         options = next((each for each in named if each.lab == lab), copy(shared))
-        settings = own[lab] if own[lab].file or not whole.is_for_a_term else whole.for_lab(lab)
-        options.settings = settings.file
+        settings = own[lab]
+        options.dest, options.settings = dest, settings.file
         sources.fill_in(options, settings, lab)
         title = title_of(settings, lab, is_term)
         runs.append(LabRun(by_number[lab], options, settings, lab_store, title))
@@ -143,7 +153,7 @@ def write_term(course: Course, store: Store, people: People, notes: list[str]) -
         out.add("gradebook.csv", gradebook)
     elif not any(run.options.gradebook or (run.book and is_stale(run)) for run in runs):
         keep(store, out, "gradebook.csv")
-    files = sorted(out.names)
+    files = sorted(out.names, reverse=True)
     title = course.settings.text("course", "title")
     title = "" if LAB_NAME.search(title) else title
     weighed = [run for run in runs if run.settings.text("course", "weight")]
@@ -156,4 +166,6 @@ def write_term(course: Course, store: Store, people: People, notes: list[str]) -
     print(
         f"The term: {sum(not x.has_dropped for x in standings)} students, {behind} falling behind"
     )
-    print(f"In {store.folder}: {', '.join(['term.html', *files])}")
+    print(f"In {store.folder}: {', '.join(['term.html', *files])}", end="")
+    filled = [str(run.lab.number) for run in runs if run.book and run.options.gradebook]
+    print(f" (for lab{'s' * (len(filled) > 1)} {', '.join(filled)})" if gradebook else "")

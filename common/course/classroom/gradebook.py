@@ -101,6 +101,7 @@ class Gradebook:
                     absent += claimants
                 self.rows[line] = row = claimants[0]
                 self.learn(row, line.student)
+                row.is_exempt = bool(line.keeps) and not self.export.is_moodle
                 if ABSENT in row.choice.notes and line not in in_groups:
                     self.remarks.append(f"{name}: {ABSENT}")
         return absent

@@ -111,6 +111,9 @@ def submissions_of(group: str, members: list[Row], run: LabRun, people: People) 
 
 
 def share(source: Row, row: Row, personal: set[str]) -> None:
+    for name in sorted(row.facts.keys() - personal):
+        if row.facts[name] and source.facts.get(name) and row.facts[name] != source.facts[name]:
+            row.concerns.append(f'For the part "{name}", the work of {source.student.name} counts.')
     row.submitter, row.choice = source, source.choice
     for name in ("result", "result_file", "status", "speed", "speed_bonus"):
         setattr(row, name, getattr(source, name))

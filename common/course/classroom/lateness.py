@@ -73,7 +73,7 @@ def charge(row: Row, settings: Settings, allowance: float | None = None) -> None
         return
     late = row.days_late or 1
     # Free days would be wasted on a lab for which there is nothing to take points from.
-    if allowance and row.status != "missing" and not row.is_excused:
+    if allowance and row.status != "missing" and not (row.is_excused or row.is_exempt):
         row.free_days = min(late, allowance, settings.number("late", "free_days_per_lab"))
         row.free_days_left = allowance - row.free_days
     per_day = settings.number("late", "percent_per_day")

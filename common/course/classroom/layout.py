@@ -25,6 +25,13 @@ def labs_under(dest: Path) -> dict[int, Path]:
     return {lab: folder for folder in folders if (lab := lab_in(folder)) is not None}
 
 
+def term_around(dest: Path) -> Path:
+    """A lab's folder in a term stands for the term, since its free days depend on the others."""
+    parent = dest.resolve().parent
+    is_in_term = (parent / TERM).exists() and re.fullmatch(r"lab[ _-]?\d+", dest.resolve().name)
+    return parent if is_in_term else dest
+
+
 def folders_of(dest: Path, named: list[int], wants_term: bool) -> dict[int, Path]:
     """The folder of each lab that is named or is there already. It changes nothing."""
     if dest.exists() and not dest.is_dir():

@@ -13,6 +13,8 @@ from classroom.rows import grades_csv, name_pages
 from classroom.saved import remember_settings
 from classroom.store import Staged, Store, write_whole
 
+MAX_REMARKS = 8  # for each lab of a term, at the terminal
+
 
 def say(text: str) -> None:
     print("  " + "".join(filter(str.isprintable, text)))
@@ -105,6 +107,10 @@ def write_lab(run: LabRun, is_in_term: bool) -> None:
         counts = Counter(row.status for row in rows).most_common()
         print(", ".join(f"{count} {status}" for status, count in counts), end="; ")
         print(f"{sum(bool(row.concerns) for row in rows)} to look at")
-        for remark in run.book.remarks if run.book else []:
+        remarks = run.book.remarks if run.book else []
+        shown = remarks[:MAX_REMARKS] if is_in_term else remarks
+        for remark in shown:
             say(remark)
+        if len(shown) < len(remarks):
+            say(f"and {len(remarks) - len(shown)} more, which are in class.html")
         print(f"In {run.store.folder}: {', '.join(sorted(['class.html', *files]))}, feedback/")

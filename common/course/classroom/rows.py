@@ -46,6 +46,7 @@ class Row:
     facts: dict[str, Any] = field(default_factory=dict)  # of each part, kept between runs as JSON
     marks: dict[str, Mark] = field(default_factory=dict)  # by part
     override: Override | None = None
+    is_exempt: bool = False  # Canvas has them excused, or does not give them this lab.
     submitter: Row | None = None  # the other member of the group, whose submission this is
     given: dict[str, str] = field(default_factory=dict)  # the settings' line for it, by section
     concerns: list[str] = field(default_factory=list)  # why the instructor should look

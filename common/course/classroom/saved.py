@@ -64,6 +64,7 @@ def save_rows(run: LabRun) -> None:
         for row in run.rows
     ]
     whole = {"format": FORMAT, "seed": run.seed, "reference": run.reference, "rows": rows}
+    whole["chosen"] = run.settings.section("files")
     write_whole(rows_file(run.store), json.dumps(whole).encode())
 
 
@@ -87,6 +88,8 @@ def load_rows(run: LabRun) -> None:
             f"{path} is damaged. Run lab {run.lab.number} with its download, which writes it anew."
         ) from error
     run.seed, run.reference = whole["seed"], whole["reference"]
+    if whole.get("chosen", {}) != run.settings.section("files"):
+        run.notes.append("[files] has changed, which takes effect in a run with its download.")
     run.rows = [
         Row(
             Student(**each["student"]),
@@ -125,19 +128,19 @@ def freeze(run: LabRun) -> None:
 
 
 def settings_for(store: Store, given: Settings, is_named: bool) -> Settings:
-    """A term's settings stay with a lab, so that leaving out SETTINGS= undoes no appeal.
+    """A lab keeps the settings that it had, so that leaving out SETTINGS= undoes no appeal.
 
-    A lab that this run does not name keeps its own file, unless the given one has a section for it.
+    The given file replaces them if the run names the lab, or if that file has a section for it.
     """
     lab, saved = store.state["lab"], store.state.get("settings")
-    if saved and not (given.file and (is_named or lab in given.labs)):
-        path = Path(saved["file"])
-        own = read_settings(path) if path.exists() else settings_of(saved["source"], path)
-        if own.is_for_a_term or not is_named:
-            given = own
-    elif "settings" in store.state and not (saved or is_named or given.is_for_a_term):
-        given = Settings()
-    return given.for_lab(lab)
+    had_none = not saved and ("settings" not in store.state or given.is_for_a_term)
+    if given.file and (is_named or lab in given.labs or had_none):
+        return given.for_lab(lab)
+    if not saved:
+        return Settings().for_lab(lab)
+    path = Path(saved["file"])
+    own = read_settings(path) if path.exists() else settings_of(saved["source"], path)
+    return own.for_lab(lab)
 
 
 def remember_settings(run: LabRun) -> None:

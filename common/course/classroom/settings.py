@@ -103,9 +103,16 @@ class Settings:
         return read_time(text, self.zone, f"{self.file}: the deadline") if text else None
 
     @property
+    def lines_of_one_lab(self) -> list[str]:
+        """What in it can hold for only one lab, and does not say which."""
+        found = [f"[{section}]" for section in OF_ONE_LAB if self.values.get(section)]
+        return found + ["the deadline"] * bool(self.values.get("course", {}).get("deadline"))
+
+    @property
     def is_for_a_term(self) -> bool:
-        """Whether it has a section that the settings of a single lab never had."""
-        return bool(self.labs or {*self.values} & {*BY_STUDENT, "written"} - {"days late", "files"})
+        """Whether it has what the settings of a single lab never had."""
+        sections = {*self.values} & {*BY_STUDENT, "written"} - {"days late", "files"}
+        return bool(self.labs or sections or self.text("course", "groups"))
 
 
 def check_number(where: str, text: str, least: float, most: float) -> None:

@@ -66,6 +66,23 @@ def give_lines(run: LabRun, people: People, known: set[str]) -> None:
                 row.given.setdefault(section, row.submitter.given[section])
 
 
+def spare_newcomers(run: LabRun) -> None:
+    """Whoever joins the class after a lab was graded gets no zero for it unasked."""
+    if not run.book or not run.settings.is_for_a_term:
+        return
+    ids = {line.student.id for line in run.book.rows}
+    first = run.store.state.setdefault("roster", sorted(ids))
+    # An export with nobody in common is of another assignment, or another LMS.
+    newcomers = ids - {*first} if ids & {*first} else set()
+    for line, row in run.book.rows.items():
+        if line.student.id in newcomers and row.status == "missing" and row.score is not None:
+            row.score = None
+            row.concerns.append(
+                "Joined after this lab was first graded, and so has no zero. Excuse them, or give "
+                f"them one, under [lab {run.lab.number} overrides]."
+            )
+
+
 def review_overrides(run: LabRun, people: People) -> None:
     """An override outlasts a new file or a new score, and says so until its line is edited."""
     before, now = run.store.state.get("overrides", {}), {}
@@ -127,6 +144,7 @@ def settle(runs: list[LabRun], course: Settings) -> tuple[People, list[str]]:
         run.rows.sort(key=lambda row: plain(row.student.name))
         for row in run.rows:
             row.settle(run.reference, run.settings)
+        spare_newcomers(run)
         for part in parts_of(run):
             part.mark(run)
         for row in run.rows:

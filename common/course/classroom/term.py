@@ -51,9 +51,11 @@ def cell_of(person: Person, run: LabRun) -> Cell:
             return Cell(run, None, "not-enrolled", None)
         is_zero = run.settings.text("course", "missing") == "zero"
         return Cell(run, None, "missing", 0 if is_zero else None)
+    if row.is_excused or row.is_exempt:
+        return Cell(run, row, "excused", None)
     if row.final_score is None:
         status = "unmarked" if row.status == "graded" else row.status
-        return Cell(run, row, "excused" if row.is_excused else status, None)
+        return Cell(run, row, status, None)
     percent = 100 * row.final_score / row.out_of if row.out_of else None
     return Cell(run, row, "override" if row.override else row.status, percent)
 
@@ -68,7 +70,7 @@ def reasons_for(standing: Standing, least: float) -> list[str]:
     if missing := [cell for cell in cells if cell.status == "missing"]:
         reasons.append(f"Handed in nothing for {labs_in(missing)}.")
     if standing.so_far is not None and standing.so_far < least:
-        reasons.append(f"Has {number(standing.so_far)}% so far, which is under {number(least)}%.")
+        reasons.append(f"Is under {number(least)}% so far.")
     scored = [(x, x.percent) for x in cells if x.percent is not None and x.status != "missing"]
     if len(scored) > 1:
         (last, now), mean = scored[-1], statistics.mean(each for _, each in scored[:-1])
@@ -93,7 +95,7 @@ def standing_of(person: Person, runs: list[LabRun], course: Settings) -> Standin
     whole += sum(x.weight for x in standing.cells if x.status not in ("excused", "not-enrolled"))
     standing.total = round(earned / whole, 2) if whole else None
     for row in (cell.row for cell in standing.cells if cell.row):
-        is_late = row.student.is_late and not row.is_excused
+        is_late = row.student.is_late and not (row.is_excused or row.is_exempt)
         standing.days_late += (row.days_late or 1) if is_late else 0
         standing.free_days += row.free_days
         if row.free_days_left is not None:
@@ -114,7 +116,7 @@ def term_csv(standings: list[Standing]) -> bytes:
         record = {"student": each.person.name, "id": each.person.id}
         for cell in each.cells:
             lab, row = f"lab{cell.run.lab.number}", cell.row
-            record[lab] = number(row.final_score if row else cell.percent)
+            record[lab] = number(row.final_score if row and cell.percent else cell.percent)
             record[f"{lab}_percent"] = number(cell.percent)
             record[f"{lab}_status"] = cell.status
         for name in ("so_far", "total", "days_late", "free_days", "free_days_left"):

@@ -12,7 +12,8 @@ TIME = re.compile(r"(\d{4}-\d\d-\d\d)(?:[ T]+(\d\d?):(\d\d)(?::(\d\d))?)? *(\S*)
 
 def read_zone(name: str, where: str) -> tzinfo:
     """A name such as Europe/Berlin, or an offset. CET and EST would ignore summer time."""
-    from dateutil import tz  # Python 3.8 has no zoneinfo.
+    # Python 3.8 has no zoneinfo. dateutil's own table is the same on every machine.
+    from dateutil.zoneinfo import get_zonefile_instance
 
     zone: tzinfo | None = None
     if name in ("UTC", "Z"):
@@ -20,7 +21,7 @@ def read_zone(name: str, where: str) -> tzinfo:
     elif re.fullmatch(r"[+-](0\d|1[0-4]):?[0-5]\d", name):
         zone = datetime.strptime(name, "%z").tzinfo
     elif re.fullmatch(r"[A-Za-z]+(/[A-Za-z_-]+){1,2}", name):
-        zone = tz.gettz(name)
+        zone = get_zonefile_instance().get(name)
     if zone is None:
         raise RefusalError(
             f'{where} has "{name}" for a time zone. Write one like America/Chicago, UTC or +01:00.'
