@@ -21,7 +21,7 @@ INSTRUCTION = "Write each answer below its question, and keep the headings."
 STARTS = [
     re.compile(rf"^{start}(\d\d?)(?![\d]|[.,]\d){end}", re.I | re.M)
     for start, end in (
-        (r"#+ *(?:question|answer|q)? *", r"[.:)]* *"),
+        (r"#+ *(?:(?:question|answer|q) *)?", r"[.:)]* *"),
         (r"[*_]*(?:question|answer|q) *#?", r"(?:[*_.:)]+| +-| *$)[*_ ]*"),
         (r" ?[*_(]*", r"[.:)][*_]*(?: +|$)"),
     )

@@ -115,6 +115,8 @@ class WrittenTest(WholeRunTest):
             MARKS.replace(",", "\t").encode("utf-16"),
             "\n".join(["Lab 3 marks,,", lines[0].upper(), *lines[:0:-1], ",,,", ",,3.5"]),
             MARKS.replace("student01,101", "Student01 ,"),
+            MARKS.replace("101", "101.0").replace("1.5", "1.50E+00"),
+            MARKS.replace(" (of 2)", "\uff08of 2\uff09"),
         ):
             self.assertEqual(self.finals(marks), ["84.5", "", ""])
         self.assertEqual([path.name for path in self.dest.glob("marks*")], ["marks.csv"])

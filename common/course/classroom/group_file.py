@@ -6,9 +6,9 @@ from pathlib import Path
 
 from classroom import RefusalError
 from classroom.download import Student
-from classroom.table_file import read_table
+from classroom.table_file import read_id, read_table
 
-GROUP = ("group_name", "group", "group name", "team")
+GROUP = ("group_name", "group", "team")
 NAME = ("name", "student", "full name")
 ID = ("canvas_user_id", "id")
 LOGINS = ("user_id", "login_id", "login", "username", "email", "email address")
@@ -23,7 +23,7 @@ def read_group_file(path: Path) -> list[Student]:
         )
     members = []
     for cells in table.rows[1:]:
-        name, lms_id = table.cell(cells, *NAME), table.cell(cells, *ID)
+        name, lms_id = table.cell(cells, *NAME), read_id(table.cell(cells, *ID))
         aliases = [text for text in (*(table.cell(cells, x) for x in LOGINS), name) if text]
         if (group := table.cell(cells, *GROUP)) and (aliases or lms_id):
             called = name or next(iter(aliases), lms_id)

@@ -14,9 +14,9 @@ from pathlib import Path
 from classroom import RefusalError
 from classroom.download import Student, plain
 from classroom.rows import Row, csv_of, number
-from classroom.table_file import Table, read_number, read_table
+from classroom.table_file import Table, plain_heading, read_id, read_number, read_table
 
-HEADING = re.compile(r"q(?:uestion)? ?(\d+)(?: (comments?)| \(of (.*)\))?")
+HEADING = re.compile(r"q(?:uestion)? ?(\d+)(?: (comments?)| ?\((?:out )?of (.*)\))?")
 WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
@@ -30,7 +30,7 @@ class Marked:
 
 def key_of(cell: str) -> str:
     """Whether or not a spreadsheet has dropped an apostrophe or zeros from its start."""
-    return plain(cell).lstrip("'").lstrip("0") or plain(cell)
+    return read_id(plain(cell)).lstrip("'").lstrip("0") or plain(cell)
 
 
 def unguarded(comment: str) -> str:
@@ -67,7 +67,9 @@ class Sheets:
 
     def read(self, path: Path) -> None:
         table = read_table(path).from_heading("student", "id")
-        headings = [HEADING.fullmatch(plain(each)) for each in table.rows[0]] if table.rows else []
+        headings = (
+            [HEADING.fullmatch(plain_heading(each)) for each in table.rows[0]] if table.rows else []
+        )
         columns = {index: match for index, match in enumerate(headings) if match}
         if table.find("student", "id") is None or not columns:
             raise RefusalError(

@@ -26,7 +26,7 @@ class TextOfPage(HTMLParser):
             if self.items and self.items[-1] is not None:
                 self.items[-1] += 1
                 mark = f"{self.items[-1]}. "
-            self.pieces.append("\n" + "  " * (len(self.items) - 1) + mark)
+            self.pieces.append("\n" + "  " * min(len(self.items) - 1, 8) + mark)
         elif tag in BLOCKS:
             self.pieces.append("\n\n")
         elif tag in ("tr", "br"):
@@ -53,8 +53,9 @@ class TextOfPage(HTMLParser):
 
 def text_of_page(page: str) -> str:
     parser = TextOfPage()
-    # Python's parser raises an exception for some of these marked sections.
-    parser.feed(page.replace("<![", "&lt;!["))
+    # Python's parser fails, or takes quadratic time, on declarations and tags that do not end.
+    page = re.sub(r"<[!?][^<>]*>", "", page)
+    parser.feed(re.sub(r"""<(?!/?[a-zA-Z](?:[^<>"']|"[^<"]*"|'[^<']*')*>)""", "&lt;", page))
     parser.close()
     lines = "\n".join(line.rstrip() for line in "".join(parser.pieces).split("\n"))
     return re.sub(r"\n{3,}", "\n\n", lines).strip() + "\n"

@@ -5,20 +5,32 @@ from __future__ import annotations
 import csv
 import io
 import re
+import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from classroom import RefusalError
 from classroom.download import plain
 from classroom.text_file import read_text
 
-DECIMAL = re.compile(r"(?=.*\d)(\d*)(?:[.,\u066b](\d*))?")
+DECIMAL = re.compile(r"(?=.*\d)(\d*)(?:[.,\u066b](\d*))?(e[+-]?\d\d?)?", re.I)
 
 
 def read_number(text: str) -> float | None:
     """In any script's digits, with a decimal point or comma, and no mark between thousands."""
-    match = DECIMAL.fullmatch(text.strip())
-    return float(f"0{match[1]}.{match[2] or 0}") if match else None
+    match = DECIMAL.fullmatch(unicodedata.normalize("NFKC", text).strip())
+    return float(f"0{match[1]}.{match[2] or 0}{match[3] or ''}") if match else None
+
+
+@lru_cache(maxsize=1024)
+def plain_heading(cell: str) -> str:
+    return plain(unicodedata.normalize("NFKC", cell).replace("_", " "))
+
+
+def read_id(cell: str) -> str:
+    """Without the decimals that a spreadsheet may have given a whole number."""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", cell)
 
 
 @dataclass
@@ -28,8 +40,8 @@ class Table:
 
     def find(self, *headings: str) -> int | None:
         """The column of the first of these headings that is there."""
-        ours = [plain(each) for each in self.rows[0]] if self.rows else []
-        return next((ours.index(x) for x in map(plain, headings) if x in ours), None)
+        ours = [plain_heading(each) for each in self.rows[0]] if self.rows else []
+        return next((ours.index(x) for x in map(plain_heading, headings) if x in ours), None)
 
     def cell(self, cells: list[str], *headings: str) -> str:
         column = self.find(*headings)
@@ -37,7 +49,8 @@ class Table:
 
     def from_heading(self, *headings: str) -> Table:
         """Without any title lines above the first row that has one of these headings."""
-        starts = (i for i, row in enumerate(self.rows) if set(headings) & set(map(plain, row)))
+        wanted = set(map(plain_heading, headings))
+        starts = (i for i, row in enumerate(self.rows) if wanted & set(map(plain_heading, row)))
         return Table(self.rows[next(starts, 0) :], self.delimiter)
 
 
