@@ -10,7 +10,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from classroom import RefusalError
-from classroom.collecting import grade_lab, read_download
+from classroom.collecting import grade_labs, read_download
 from classroom.course import open_labs, write_term
 from classroom.lab import Lab
 from classroom.options import read_options
@@ -35,10 +35,7 @@ def run_class(shared: Namespace, named: list[Namespace], stack: ExitStack) -> in
             load_rows(run)
     if to_grade:
         check_settings(course.runs, course.settings)
-    for run in to_grade:
-        if course.store:
-            print(f"Grading lab {run.lab.number}, from {run.options.submissions}", flush=True)
-        grade_lab(run, scratch)
+        grade_labs(to_grade, scratch)
 
     people, notes = settle(course.runs, course.settings)
     for run in course.runs:

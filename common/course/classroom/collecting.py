@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import replace
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
 from tqdm import tqdm
@@ -13,7 +15,7 @@ from classroom import RefusalError
 from classroom.choice import Choice, Chooser, listed
 from classroom.download import open_download, plain
 from classroom.equipment import make_grader
-from classroom.grading import Grader, Result, default_workers
+from classroom.grading import Grader, Job, Result, default_workers, do_jobs
 from classroom.lab import Lab
 from classroom.part import LabRun
 from classroom.parts import parts_of
@@ -57,46 +59,68 @@ def read_download(run: LabRun, labs: list[Lab]) -> None:
         )
 
 
-def grade_files(run: LabRun, grader: Grader, scratch: Path) -> None:
+def jobs_for(run: LabRun, grader: Grader) -> list[Job]:
     """What was graded before stands. What was left ungraded is tried again."""
-    options, private = run.options, run.store.private
-    keys = {row: row.choice.digest for row in run.rows if row.choice.files}
-    every = {key: row.choice.files for row, key in keys.items()}
-    work = {
-        key: files for key, files in every.items() if not (grader.stored(key) or Result()).is_graded
-    }
-    for key in work:
-        grader.forget(key)
-    print(f"Files: {len(work)} to grade, {len(every) - len(work)} unchanged", flush=True)
-    if work:
-        if options.slurm:
-            sbatch_options = run.settings.text("slurm", "options")
-            done = grade_on_slurm(grader, work, int(options.slurm), sbatch_options, private)
-        else:
-            workers = 1 if grader.device == "gpu" else default_workers(grader.sandbox.memory_mb)
-            done = grader.grade_all(work, int(options.workers or workers), scratch)
-        interval = 0.1 if sys.stderr.isatty() else 10
-        with closing(done):
-            for _ in tqdm(done, total=len(work), unit="file", mininterval=interval, smoothing=0):
-                pass
-    lost = Result(failure=f"Its Slurm task ended without a result. See {private}/slurm.")
-    for row, key in keys.items():
-        row.result = brief(grader.stored(key) or lost)
-        row.result_file = grader.results / f"{key}.json"
+    every = {row.choice.digest: row.choice.files for row in run.rows if row.choice.files}
+    jobs = [
+        Job(grader, key, files)
+        for key, files in every.items()
+        if not (grader.stored(key) or Result()).is_graded
+    ]
+    for job in jobs:
+        grader.forget(job.key)
+    counts = f"{len(jobs)} to grade, {len(every) - len(jobs)} unchanged"
+    print(f"Lab {run.lab.number}, from {run.options.submissions}. Files: {counts}", flush=True)
+    return jobs
 
 
-def grade_lab(run: LabRun, scratch: Path) -> None:
-    options = run.options
-    grader = make_grader(options, run.lab, run.settings, run.store)
+def show_progress(done: Generator[str, None, None], total: int) -> None:
+    interval = 0.1 if sys.stderr.isatty() else 10
+    with closing(done):
+        for _ in tqdm(done, total=total, unit="file", mininterval=interval, smoothing=0):
+            pass
+
+
+def take_results(run: LabRun, grader: Grader) -> None:
+    lost = Result(failure=f"Its Slurm task ended without a result. See {run.store.private}/slurm.")
+    for row in run.rows:
+        if row.choice.files:
+            key = row.choice.digest
+            row.result = brief(grader.stored(key) or lost)
+            row.result_file = grader.results / f"{key}.json"
+
+
+def grade_labs(runs: list[LabRun], scratch: Path) -> None:
+    """All the labs share one queue, so that no core waits for a lab's last submission to hang."""
+    shared = runs[0].options
+    graders = [make_grader(run.options, run.lab, run.settings, run.store) for run in runs]
+    workers = int(shared.workers or min(map(default_workers, graders)))
     # A login node has no GPU, and each task of the array proves its own node.
-    reference = (replace(grader, device="sim") if options.slurm else grader).prove(scratch)
-    run.reference = {name: reference[name] for name in ("max_score", "notes")}
-    run.seed = grader.seed
-    timer = Timer(grader, options.timer.resolve(), options.timer_script, run.settings, scratch)
-    reference_timing = timer.time_reference() if options.speed == "1" else None
-    grade_files(run, grader, scratch)
-    if reference_timing:
-        timer.score(run.rows, reference_timing)
-    for part in parts_of(run):
-        part.grade(run, grader, scratch)
-    save_rows(run)
+    provers = [replace(each, device="sim") if shared.slurm else each for each in graders]
+    with ThreadPool(1 if shared.slurm else workers) as pool:
+        references = pool.map(lambda prover: prover.prove(scratch), provers, 1)
+
+    timers, waiting = [], []
+    for run, grader, reference in zip(runs, graders, references):
+        run.reference = {name: reference[name] for name in ("max_score", "notes")}
+        run.seed = grader.seed
+        options = run.options
+        timer = Timer(grader, options.timer.resolve(), options.timer_script, run.settings, scratch)
+        timers.append((timer, timer.time_reference() if options.speed == "1" else None))
+        jobs = jobs_for(run, grader)
+        if jobs and shared.slurm:
+            sbatch_options = run.settings.text("slurm", "options")
+            done = grade_on_slurm(jobs, int(shared.slurm), sbatch_options, run.store.private)
+            show_progress(done, len(jobs))
+        else:
+            waiting += jobs
+    if waiting:
+        show_progress(do_jobs(waiting, workers, scratch), len(waiting))
+
+    for run, grader, (timer, reference_timing) in zip(runs, graders, timers):
+        take_results(run, grader)
+        if reference_timing:
+            timer.score(run.rows, reference_timing)
+        for part in parts_of(run):
+            part.grade(run, grader, scratch)
+        save_rows(run)

@@ -28,7 +28,13 @@ def make_sandbox(options: Namespace, lab: Lab, settings: Settings) -> Sandbox:
     # Of the lab's folder only the headers: it also holds gold, and the instructor's own attempt.
     for_build = [tools / "warden", tools / f"lab{lab.number}.sh", Path("mk/compile_any_name.sh")]
     for_build += [Path("common"), *sorted(lab.folder.glob("*.h")), *options.objects]
-    secrets = [options.submissions, options.dest, options.rubric, options.settings]
+    secrets = [
+        *options.secrets,
+        options.submissions,
+        options.dest,
+        options.rubric,
+        options.settings,
+    ]
     secrets += [options.gradebook, options.build, Path("solutions"), Path.cwd(), Path.home()]
     return Sandbox(
         bwrap="" if options.sandbox == "none" else str(options.bwrap.absolute()),

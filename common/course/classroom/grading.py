@@ -131,24 +131,30 @@ class Grader:
             )
         return result.report
 
-    def grade_all(
-        self, work: dict[str, Mapping[str, bytes]], workers: int, scratch: Path
-    ) -> Generator[str, None, None]:
-        """Stores each result as it comes, and yields its key."""
 
-        def grade_one(key: str) -> str:
-            try:
-                result = self.grade(work[key], scratch)
-            except (OSError, ValueError) as error:
-                result = Result(failure=f"The grader could not be run: {error}")
-            write_whole(self.results / f"{key}.json", json.dumps(asdict(result)).encode())
-            return key
+@dataclass
+class Job:
+    grader: Grader
+    key: str
+    files: Mapping[str, bytes]
 
-        with ThreadPool(workers) as pool:
-            yield from pool.imap_unordered(grade_one, work)
+    def do(self, scratch: Path) -> str:
+        """Stores the result, and returns its key."""
+        try:
+            result = self.grader.grade(self.files, scratch)
+        except (OSError, ValueError) as error:
+            result = Result(failure=f"The grader could not be run: {error}")
+        write_whole(self.grader.results / f"{self.key}.json", json.dumps(asdict(result)).encode())
+        return self.key
 
 
-def default_workers(memory_mb: int) -> int:
-    """One more than the cores, since a submission may sleep, and no more than memory holds."""
-    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE")
-    return max(1, min(len(os.sched_getaffinity(0)) + 1, (memory >> 20) // memory_mb - 1, 32))
+def do_jobs(jobs: list[Job], workers: int, scratch: Path) -> Generator[str, None, None]:
+    with ThreadPool(workers) as pool:
+        yield from pool.imap_unordered(lambda job: job.do(scratch), jobs)
+
+
+def default_workers(grader: Grader) -> int:
+    """Two more than the cores, since submissions may sleep, and no more than memory holds."""
+    memory_mb = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE") >> 20
+    most = 1 if grader.device == "gpu" else memory_mb // grader.sandbox.memory_mb - 1
+    return max(1, min(len(os.sched_getaffinity(0)) + 2, most, 32))

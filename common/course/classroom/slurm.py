@@ -13,26 +13,26 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Iterator
 from pathlib import Path
 
 from classroom import RefusalError
-from classroom.grading import Grader
+from classroom.grading import Grader, Job
 
 POLL_SECONDS = 0.5
 
 
 def grade_on_slurm(
-    grader: Grader, work: dict[str, Mapping[str, bytes]], tasks: int, options: str, private: Path
+    jobs: list[Job], tasks: int, options: str, private: Path
 ) -> Generator[str, None, None]:
-    """Yields the key of each result as it appears. Those of a task that fails never do."""
+    """Yields the key of each of one lab's results as it appears. A failed task's never do."""
     if not shutil.which("sbatch"):
         raise RefusalError("There is no sbatch here. Run this on the cluster, or leave out SLURM=.")
     logs = private / "slurm"
     logs.mkdir(exist_ok=True)
-    tasks = min(tasks, len(work))
+    grader, tasks = jobs[0].grader, min(tasks, len(jobs))
     with tempfile.NamedTemporaryFile(dir=private, suffix=".job") as job:
-        pickle.dump((grader, work, tasks), job)
+        pickle.dump((jobs, tasks), job)
         job.flush()
         task = [sys.executable, "-X", "utf8", "-m", "classroom.slurm", job.name]
         command = ["sbatch", "--parsable", "--wait", f"--job-name=class-lab{grader.lab.number}"]
@@ -40,7 +40,7 @@ def grade_on_slurm(
         command += [f"--array=0-{tasks - 1}", "--export=ALL", f"--chdir={os.getcwd()}"]
         command += [f"--output={str(logs).replace('%', '%%')}/%A_%a.log"]
         command += [f"--wrap=exec {shlex.join(task)}"]
-        yield from follow(command, grader, set(work))
+        yield from follow(command, grader, {each.key for each in jobs})
 
 
 def sbatch_environment(memory_mb: int) -> dict[str, str]:
@@ -79,14 +79,13 @@ def follow(command: list[str], grader: Grader, waiting: set[str]) -> Iterator[st
 
 
 def run_task(job: Path) -> None:
-    grader, work, tasks = pickle.loads(job.read_bytes())
-    keys = list(work)[int(os.environ["SLURM_ARRAY_TASK_ID"]) :: tasks]
-    share = {key: work[key] for key in keys if not grader.stored(key)}  # It may be a requeued one.
+    jobs, tasks = pickle.loads(job.read_bytes())
     with tempfile.TemporaryDirectory() as scratch:
-        grader.prove(Path(scratch))
-        # The job's memory is for one submission at a time.
-        for key in grader.grade_all(share, 1, Path(scratch)):
-            print(key, flush=True)
+        jobs[0].grader.prove(Path(scratch))
+        # The task's memory is for one submission at a time.
+        for each in jobs[int(os.environ["SLURM_ARRAY_TASK_ID"]) :: tasks]:
+            if not each.grader.stored(each.key):  # The task may be a requeued one.
+                print(each.do(Path(scratch)), flush=True)
 
 
 if __name__ == "__main__":
