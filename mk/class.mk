@@ -87,5 +87,5 @@ test-speed: $(call class_tools,lab0) ## for maintainers: make class SPEED=1 on t
 test-slurm: $(call class_tools,lab0) ## for maintainers: make class on a one-node Slurm of its own
 	$(Q)tests/classroom/one_node_slurm.sh env $(CLASS_TEST_PYTHON) -m unittest -v proof_slurm
 
-bench-class: $(call class_tools,lab3) ## for maintainers: time make class on 200 submissions, and kill it halfway
+bench-class: $(call class_tools,$(LABS)) ## for maintainers: time make class on a term of 1,000 submissions, with a kill halfway
 	$(Q)$(CLASS_TEST_PYTHON) tests/classroom/measure.py $(BUILD)/bench-class $(call option,COUNT)

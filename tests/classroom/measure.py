@@ -1,233 +1,169 @@
 """Usage: measure.py FOLDER [COUNT]
 
-Grades a made-up class of lab 3, and times that beside only compiling the same files. Then grades it
-again with a kill halfway. It fails if any row is wrong or missing. FOLDER keeps the results.
+Grades a made-up term, with a kill halfway, and times that beside only compiling a sample of the
+same files. It fails if any row is wrong or missing. FOLDER keeps the results.
 """
 
+import contextlib
 import json
 import os
 import random
-import resource
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
-import threading
 import time
+from collections import Counter
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
 
-from support import (
-    BUILD,
-    EAT_MEMORY,
-    ROOT,
-    class_command,
-    doing,
-    edited,
-    environment,
-    read_grades,
-    reference,
-    skeleton,
-    write,
-    zipped,
-)
+from made_up_term import LABS, SHARES, draw_term, write_downloads
+from meter import Meter
+from support import BUILD, ROOT, class_command, environment, read_grades, student_file, write
 
-LAB = 3
-FILE = "matrix_multiply.cu"
 CORES = len(os.sched_getaffinity(0))
-NAIVE = """#include "matrix_multiply.h"
-__global__ void multiply(Matrix m, Matrix n, Matrix p) {
-    const int i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i >= p.height * p.width) return;
-    const int row = i / p.width, column = i % p.width;
-    float sum = 0;
-    for (int k = 0; k < m.width; ++k)
-        sum += m.elements[row * m.width + k] * n.elements[k * n.width + column];
-    p.elements[i] = sum;
-}
-void launchMatrixMultiply(Matrix m, Matrix n, Matrix p) {
-    multiply<<<(p.height * p.width + 255) / 256, 256>>>(m, n, p);
-}
-"""
+COMPILED_SHARE = 5  # One file in this many is in the sample.
+SMALL_SHARE = 10  # The smaller class is this many times smaller.
+UNSAFE_OUTSIDE_A_SANDBOX = ("timeout", "crash", "compile-error")
 
 
-def kinds():
-    """Each has its number in 200, its text, and the error that it must get."""
-    right = reference(LAB)
-    store = "if (row < p.height && column < p.width) {"
-    step = "step < tileCount(m.width)"
-    return {
-        "right": (80, right, ""),
-        "naive": (24, NAIVE, ""),
-        "race": (20, edited(right, "__syncthreads();", ""), "race"),
-        "unguarded": (16, edited(right, store, "{"), "out-of-bounds"),
-        "rounded down": (16, edited(right, step, "step < m.width / kTileWidth"), "wrong-value"),
-        "syntax": (12, edited(right, "float sum = 0.0f;", "float sum = 0.0f"), "compile-error"),
-        "skeleton": (6, skeleton(LAB), "not-implemented"),
-        "kernel hangs": (4, edited(right, "++step", "step += m.width < 0"), "timeout"),
-        "host spins": (2, doing(LAB, "for (volatile int i = 0;;) i = i + 1;"), "timeout"),
-        "host sleeps": (2, doing(LAB, "pause();"), "timeout"),
-        "crashes": (6, doing(LAB, "*(volatile int*)nullptr = 1;"), "crash"),
-        "prints 4 MB a case": (
-            2,
-            doing(LAB, 'for (int i = 0; i < 4000; ++i) printf("%999d\\n", i);'),
-            "",
-        ),
-        "prints for ever": (2, doing(LAB, 'for (;;) puts("here");'), "timeout"),
-        "eats memory": (4, doing(LAB, EAT_MEMORY), "crash"),
-        "forks": (2, doing(LAB, "for (int i = 0; i < 200; ++i) if (!fork()) pause();"), "crash"),
-        "includes a solution": (
-            2,
-            f'#include "{ROOT}/solutions/lab3_matrix_multiply/{FILE}"\n',
-            "compile-error",
-        ),
-    }
+def for_each_file(works, action):
+    """As many at once as there are cores. The action gets a file, and a folder of its own."""
 
-
-def make_download(folder, count):
-    """A Canvas zip and gradebook. No two files are alike, so that none is spared its grading."""
-    table = kinds()
-    names = [name for name, (number, _, _) in table.items() for _ in range(number)]
-    random.Random(1).shuffle(names)
-    files, expected, sources = {}, {}, {}
-    book = "Student,ID,Section,Lab 3 (77)\nPoints Possible,,,100\n"
-    for number, kind in enumerate(names[:count], 1):
-        student, text = f"student{number:03}", f"{table[kind][1]}// {number}\n"
-        prefix = f"{student}{'_LATE' * (number % 17 == 0)}_{1000 + number}_{9000 + number}_"
-        if number % 5 == 0:
-            files[prefix + "lab 3.zip"] = zipped({f"course/labs/lab3_matrix_multiply/{FILE}": text})
-        else:
-            files[prefix + FILE] = text.replace("\n", "\r\n" if number % 3 else "\n")
-        expected[student], sources[f"{student}/{FILE}"] = kind, text
-        book += f"{student},{1000 + number},A,\n"
-    write(
-        folder,
-        {"download.zip": zipped(files), "export.csv": book, "course.ini": "[late]\npercent = 10\n"},
-    )
-    write(folder / "sources", sources)
-    return expected
-
-
-def family_megabytes():
-    """The resident memory of all the processes below this one."""
-    parents, pages = {}, {}
-    for path in Path("/proc").glob("[0-9]*/stat"):
-        try:
-            fields = path.read_text().rpartition(")")[2].split()
-        except OSError:
-            continue
-        parents[int(path.parent.name)], pages[int(path.parent.name)] = (
-            int(fields[1]),
-            int(fields[21]),
-        )
-    family = [os.getpid()]
-    for member in family:
-        family += [child for child, parent in parents.items() if parent == member]
-    return sum(pages[member] for member in family[1:]) * resource.getpagesize() >> 20
-
-
-def timed(action):
-    """Wall seconds, CPU seconds and peak megabytes."""
-    peak, has_ended = [0], threading.Event()
-
-    def watch():
-        while not has_ended.wait(0.1):
-            peak[0] = max(peak[0], family_megabytes())
-
-    threading.Thread(target=watch, daemon=True).start()
-    before = os.times()
-    action()
-    after = os.times()
-    has_ended.set()
-    cpu = (
-        after.children_user + after.children_system - before.children_user - before.children_system
-    )
-    return after.elapsed - before.elapsed, cpu, peak[0]
-
-
-def compile_all(sources):
-    """As the grader builds each, with no sandbox, and as many at once as there are cores."""
-
-    def build(source):
+    def one(work):
         with tempfile.TemporaryDirectory() as scratch:
-            subprocess.run(
-                ["sh", f"{BUILD}/grade/lab{LAB}.sh", source, scratch], cwd=ROOT, capture_output=True
-            )
+            name = student_file(work.lab).name
+            return action(work, write(Path(scratch), {name: work.text}) / name, scratch)
 
     with ThreadPool(CORES) as pool:
-        pool.map(build, sources, 1)
+        return pool.map(one, works, 1)
 
 
-def students_scores(folder, expected):
-    """What `make grade` gives each kind that is safe to run outside the sandbox."""
-    scores = dict.fromkeys(kinds(), 0)
-    for kind, student in {kind: student for student, kind in expected.items()}.items():
-        if kinds()[kind][2] not in ("timeout", "crash", "compile-error"):
-            report = folder / "report.json"
-            options = [f"LAB={LAB}", f"SRC={folder}/sources/{student}/{FILE}", f"JSON={report}"]
-            command = ["make", "grade", f"BUILD={BUILD}", "SEED=1", *options]
-            subprocess.run(
-                command, cwd=ROOT, env=environment(LAB_DEVICE="sim"), capture_output=True
-            )
-            scores[kind] = json.loads(report.read_text())["score"]
-    return scores
+def compile_only(work, source, scratch):
+    """As the grader builds it, with no sandbox."""
+    command = ["sh", f"{BUILD}/grade/lab{work.lab}.sh", source, scratch]
+    subprocess.run(command, cwd=ROOT, capture_output=True)
 
 
-def wrong_rows(dest, expected, scores):
-    rows = read_grades(dest)
-    wrong = set(expected) ^ {row["student"] for row in rows}
-    for row in rows:
-        kind = expected[row["student"]]
-        error = kinds()[kind][2]
-        has_error = error in row["errors"].split() if error else not row["errors"]
-        if row["status"] != "graded" or float(row["score"]) != scores[kind] or not has_error:
-            print(f"Wrong, for {kind}: {row}")
-            wrong.add(row["student"])
-    return len(wrong) + abs(len(rows) - len(expected))
+def students_score(work, source, scratch):
+    """What `make grade` gives."""
+    report = Path(scratch, "report.json")
+    (rubric,) = student_file(work.lab).parent.rglob("rubric.json")
+    command = [f"{BUILD}/grade/grader", "--seed=1", "--json", report, str(work.lab), rubric, source]
+    subprocess.run(command, cwd=ROOT, env=environment(LAB_DEVICE="sim"), capture_output=True)
+    return json.loads(report.read_text())["score"]
+
+
+def grade_term(folder, meter, kill_at=None):
+    labs = ",".join(path.stem[len("lab") :] for path in sorted(folder.glob("in/lab*.zip")))
+    settings = write(folder, {"course.ini": "[late]\npercent = 10\n"}) / "course.ini"
+    command = class_command(labs, folder / "in", folder / "out", "SEED=1", f"SETTINGS={settings}")
+    with meter, subprocess.Popen(command, env=environment(), start_new_session=True) as run:
+        try:
+            while run.poll() is None and not (kill_at and count_results(folder) >= kill_at):
+                time.sleep(0.5)
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(run.pid, signal.SIGKILL)
+
+
+def count_results(folder):
+    return len(list(folder.glob("out/*/.class/results/*/*.json")))
+
+
+def read_rows(folder):
+    paths = {lab: folder / f"out/lab{lab}" for lab in LABS}
+    return [
+        ((lab, row["student"]), row)
+        for lab, path in paths.items()
+        if (path / "grades.csv").exists()
+        for row in read_grades(path)
+        if row["status"] != "missing"
+    ]
+
+
+def count_wrong(term, listed, scores):
+    """`scores` has the exact score of some files, by lab and name. Copies must agree, too."""
+    rows = dict(listed)
+    wrong = len(listed) - len(rows) + len(set(rows) - {(x.lab, x.student) for x in term})
+    for work in term:
+        row = rows.get((work.lab, work.student))
+        if row and row["status"] == "graded":
+            score, errors = float(row["score"]), row["errors"].split()
+            if (
+                (work.error in errors if work.error else not errors)
+                and work.least <= score <= work.most
+                and score == scores.setdefault((work.lab, work.name), score)
+            ):
+                continue
+        print(f"Wrong or missing, for lab {work.lab}'s {work.name}: {row}")
+        wrong += 1
+    return wrong
+
+
+def sample_of(term):
+    """Seeded, and of every lab and kind in proportion."""
+    shuffled = random.Random(1).sample(term, len(term))
+    return sorted(shuffled, key=lambda work: (work.lab, work.kind))[::COMPILED_SHARE]
+
+
+def print_times(term, sample, compiling, grading):
+    scale = len(term) / len(sample)
+    kinds = Counter(work.kind for work in term)
+    print(f"\n{len(term)} submissions over {len(LABS)} labs, on {CORES} cores")
+    print(", ".join(f"{kinds[kind]} {kind}" for kind in SHARES))
+    for name, wall, cpu in [
+        (f"compiling {len(sample)} of them", compiling.wall, compiling.cpu),
+        ("  scaled to all", scale * compiling.wall, scale * compiling.cpu),
+        ("make class, both parts", grading.wall, grading.cpu),
+    ]:
+        print(f"  {name:24} {wall:6.0f} s  {cpu:6.0f} s of CPU")
+    ratios = grading.wall / compiling.wall / scale, grading.cpu / compiling.cpu / scale
+    print(f"  {'ratio':24} {ratios[0]:6.2f}    {ratios[1]:6.2f}")
+    print(f"  {60 * len(term) / grading.wall:.1f} submissions a minute\n", flush=True)
 
 
 def main():
     folder = Path(sys.argv[1]).resolve()
-    count = int(sys.argv[2]) if sys.argv[2:] else 200
-    whole, resumed = folder / "whole", folder / "resumed"
-    for old in (whole, resumed, folder / "sources"):
-        shutil.rmtree(old, ignore_errors=True)
-    expected = make_download(folder, count)
-    options = ["SEED=1", f"GRADEBOOK={folder}/export.csv", f"SETTINGS={folder}/course.ini"]
+    count = sys.argv[2] if sys.argv[2:] else "1000"
+    if not count.isdecimal() or int(count) < len(LABS):
+        sys.exit(f"COUNT={count} must be a whole number, and at least {len(LABS)}: one a lab.")
+    term = draw_term(int(count))
+    small_term = term[: max(len(term) // SMALL_SHARE, 2)]
+    whole, small = folder / "whole", folder / "small"
+    for each, works in ((whole, term), (small, small_term)):
+        shutil.rmtree(each, ignore_errors=True)
+        write_downloads(each / "in", works)
 
-    def start(dest):
-        command = class_command(LAB, folder / "download.zip", dest, *options)
-        return subprocess.Popen(command, env=environment(), start_new_session=True)
+    # The compiling comes before, between and after the two parts, in case the machine drifts.
+    sample, compiling, grading, small_grading = sample_of(term), Meter(), Meter(), Meter()
+    with compiling:
+        for_each_file(sample[0::3], compile_only)
+    grade_term(whole, grading, kill_at=len(term) // 2)
+    print(f"\nKilled with {count_results(whole)} graded\n", flush=True)
+    with compiling:
+        for_each_file(sample[1::3], compile_only)
+    grade_term(whole, grading)
+    with compiling:
+        for_each_file(sample[2::3], compile_only)
+    print_times(term, sample, compiling, grading)
 
-    # Half of the compiling comes before and half after, in case the machine's load drifts.
-    sources = sorted(folder.glob(f"sources/*/{FILE}"))
-    first = timed(lambda: compile_all(sources[::2]))
-    wall, cpu, peak = timed(lambda: start(whole).wait())
-    second = timed(lambda: compile_all(sources[1::2]))
-    peer_wall, peer_cpu = first[0] + second[0], first[1] + second[1]
-    print(f"\n{len(expected)} submissions on {CORES} cores")
-    print(
-        f"  compiling   {peer_wall:6.0f} s  {peer_cpu:6.0f} s of CPU  {max(first[2], second[2])} MB"
-    )
-    print(f"  make class  {wall:6.0f} s  {cpu:6.0f} s of CPU  {peak} MB")
-    print(f"  ratio       {wall / peer_wall:6.2f}    {cpu / peer_cpu:6.2f}")
-    print(f"  {60 * len(expected) / wall:.1f} submissions a minute\n", flush=True)
+    grade_term(small, small_grading)
+    # A reference's score is known already.
+    open_ = [x for x in small_term if x.error not in UNSAFE_OUTSIDE_A_SANDBOX and x.least < x.most]
+    scores = dict(zip([(x.lab, x.name) for x in open_], for_each_file(open_, students_score)))
+    rows, small_rows = read_rows(whole), read_rows(small)
+    wrong = count_wrong(term, rows, scores) + count_wrong(small_term, small_rows, scores)
+    changed = sum(row not in rows for row in small_rows)
 
-    with start(resumed) as run:
-        while run.poll() is None and 2 * len(list(resumed.glob(".class/results/*/*.json"))) < count:
-            time.sleep(0.1)
-        os.killpg(run.pid, signal.SIGKILL)
-    time.sleep(1)  # for the lock to go with its process
-    start(resumed).wait()
-
-    scores = students_scores(folder, expected)
-    wrong = [wrong_rows(dest, expected, scores) for dest in (whole, resumed)]
-    names = ("grades.csv", "gradebook.csv", "class.html")
-    is_same = all((whole / name).read_bytes() == (resumed / name).read_bytes() for name in names)
-    print(f"\nWrong or missing rows: {wrong[0]}, and {wrong[1]} after a kill halfway")
-    print(f"The two runs' files are {'the same' if is_same else 'DIFFERENT'}")
-    return 1 if any(wrong) or not is_same else 0
+    print_times(term, sample, compiling, grading)
+    print("Peak memory      make class itself   with all that it starts")
+    for works, meter in ((small_term, small_grading), (term, grading)):
+        print(f"  {len(works):5} files {meter.coordinator_mb:17.1f} MB {meter.family_mb:22.0f} MB")
+    print(f"\nWrong or missing rows: {wrong}. {len(open_)} were also graded as by make grade.")
+    print(f"Rows of the smaller class, which was not killed, that differ: {changed}")
+    return 1 if wrong or changed else 0
 
 
 if __name__ == "__main__":
