@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <mutex>
+
 #include "grader/describe/measures.h"
 #include "grader/judge/oclgrind.h"
 #include "grader/judge/shortcuts.h"
@@ -135,9 +137,18 @@ void checkUnderOclgrind(Trial& trial) {
 }  // namespace
 
 void runOnOpenCl(Trial& trial, const std::vector<Case>& cases) {
+    // The first case compiles the kernel, which takes seconds. The others wait for the cache.
+    std::mutex mutex;
+    std::optional<Verdict> first;
     trial.verdicts =
         runSideBySide(trial.session, cases, [&](const Session& session, const Case& of) {
-            return runCase(session, trial.lab, of, trial.seed);
+            if (const std::lock_guard lock(mutex); !first) {
+                Session preparing = trial.session;
+                preparing.participants = opencl::Participants::kAllAndPrepare;
+                first = runCase(preparing, trial.lab, cases.front(), trial.seed);
+            }
+            return &of == cases.data() ? first.value()
+                                       : runCase(session, trial.lab, of, trial.seed);
         });
     checkKernelsDidIt(trial);
     measureParallelism(trial);

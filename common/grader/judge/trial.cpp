@@ -60,7 +60,20 @@ std::vector<Verdict> Trial::simulate(const std::vector<Case>& cases, const char*
     bounded.device = Device::kSimulator;
     bounded.hasAllowance = true;
     bounded.experiment = experiment;
-    return runEach(bounded, cases);
+    // Where the smallest case and the middle one both use up their allowance, the work may never
+    // end at any size, as in an endless recursion. A timeout of the smallest then spares the
+    // others.
+    return runSideBySide(bounded, cases, [&](Session own, const Case& of) {
+        Verdict verdict = runCase(own, lab, of, seed);
+        if (verdict.isSlow && &of == cases.data() && own.experiment.empty() && cases.size() > 1 &&
+            runCase(own, lab, cases[cases.size() / 2], seed).isSlow) {
+            own.hasAllowance = false;
+            if (Verdict whole = runCase(own, lab, of, seed); hasKind(whole.findings, "timeout")) {
+                return whole;
+            }
+        }
+        return verdict;
+    });
 }
 
 std::vector<Verdict> Trial::runEach(const Session& on, const std::vector<Case>& cases) const {

@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,6 +16,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <thread>
 
 #include "grader/finding.h"
 #include "io/descriptor.h"
@@ -41,9 +43,13 @@ struct Pipe {
     // What passes the limit is read all the same, so that the writer does not block.
     void drainInto(std::string& text, std::size_t limit) const {
         std::array<char, 1 << 16> chunk;
-        const ssize_t count = read(reading.get(), chunk.data(), chunk.size());
-        text.append(chunk.data(),
-                    std::min<std::size_t>(std::max<ssize_t>(count, 0), limit - text.size()));
+        const auto count = static_cast<std::size_t>(
+            std::max<ssize_t>(read(reading.get(), chunk.data(), chunk.size()), 0));
+        text.append(chunk.data(), std::min(count, limit - text.size()));
+        // Waking for each line of a flood would cost as much as printing it, so some may gather.
+        if (text.size() == limit && count > 0 && count < chunk.size() / 4) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(1));
+        }
     }
 
     course::Descriptor reading;
@@ -83,17 +89,18 @@ pid_t start(ChildOptions options, const Pipe& output, const Pipe& channel) {
     const rlimit cpu{seconds, seconds + 1};
     const rlimit noCore{0, 0};
 
-    const pid_t child = fork();
+    // fork would copy the tables of all our pages, gold included, for every case.
+    const pid_t child = vfork();  // NOLINT(bugprone-unsafe-functions)
     if (child < 0) {
         throw Refusal(fmt::format("Could not start a process: {}.", std::strerror(errno)));
     }
-    setpgid(child, child);  // In both processes, so that it holds whichever comes first.
     if (child > 0) {
         return child;
     }
-    // Other threads may hold locks, so from here on there are only system calls.
-    // After --user the grader's real user is still root, and that must not be passed on.
-    if (setresuid(geteuid(), geteuid(), geteuid()) != 0) {
+    // The child shares our memory until its exec, so from here on there are only system calls.
+    // After --user the grader's real user is still root, and that must not be passed on. The C
+    // library's setresuid would also change our other threads.
+    if (setpgid(0, 0) != 0 || syscall(SYS_setresuid, geteuid(), geteuid(), geteuid()) != 0) {
         _exit(kCouldNotStart);
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -142,10 +149,14 @@ Child runChild(const ChildOptions& options) {
     };
     const auto began = std::chrono::steady_clock::now();
     const std::chrono::duration<double> patience(3 * options.seconds);
-    std::array<pollfd, 2> pipes{
-        {{output.reading.get(), POLLIN, 0}, {channel.reading.get(), POLLIN, 0}}};
+    // The child's end wakes us too. Before Linux 5.3 it cannot, and we look more often.
+    const course::Descriptor end(static_cast<int>(syscall(SYS_pidfd_open, pid, 0)));
+    const int milliseconds = end.get() < 0 ? 2 : 50;
+    std::array<pollfd, 3> events{{{output.reading.get(), POLLIN, 0},
+                                  {channel.reading.get(), POLLIN, 0},
+                                  {end.get(), POLLIN, 0}}};
     while (!hasEnded(pid) && !child.timedOut && !options.isUnwanted()) {
-        poll(pipes.data(), pipes.size(), 2);
+        poll(events.data(), events.size(), milliseconds);
         drain();
         child.timedOut = std::chrono::steady_clock::now() - began > patience;
     }

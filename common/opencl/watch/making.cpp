@@ -1,5 +1,6 @@
 // OpenCL's calls that make, keep and release objects.
 #include "opencl/watch/failures.h"
+#include "opencl/watch/fewer.h"
 #include "opencl/watch/state.h"
 
 namespace opencl::watch {
@@ -121,19 +122,12 @@ WATCHED cl_program clCreateProgramWithSource(cl_context context, cl_uint count, 
         if (participants < opencl::Participants::kFirstGroup || texts == nullptr) {
             return REAL(clCreateProgramWithSource)(context, count, texts, lengths, result);
         }
-        std::string source =
-            "#undef get_global_id\n#undef get_group_id\n"
-            "#define get_group_id(axis) ((size_t)0)\n"
-            "#define get_global_id(axis) (get_local_id(axis) + get_global_offset(axis))\n";
-        if (participants == opencl::Participants::kFirstItem) {
-            source += "#undef get_local_id\n#define get_local_id(axis) ((size_t)0)\n";
-        }
+        std::string source;
         for (cl_uint i = 0; i < count; ++i) {
             source += lengths != nullptr && lengths[i] != 0 ? std::string(texts[i], lengths[i])
                                                             : texts[i];
         }
-        const char* whole = source.c_str();
-        return REAL(clCreateProgramWithSource)(context, 1, &whole, nullptr, result);
+        return createForFewer(context, source, result);
     });
 }
 
@@ -149,6 +143,9 @@ WATCHED cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device
     if (status == CL_BUILD_PROGRAM_FAILURE) {
         reportFailedBuild(program);
         return status;
+    }
+    if (status == CL_SUCCESS && Locked()->participants == opencl::Participants::kAllAndPrepare) {
+        prepareForFewer(program, count, devices, all);
     }
     return checked(__func__, status);
 }
