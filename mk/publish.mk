@@ -36,7 +36,7 @@ $(error MINUTES=$(GRADESCOPE_MINUTES) is no timeout that Gradescope has. Try a w
 endif
 endif
 
-.PHONY: skeletons figures handout gradescope test-publish
+.PHONY: skeletons figures handout gradescope test-publish test-autograders
 
 skeletons: ## for maintainers: derive the files in labs/ and hunts/ from solutions/
 	$(Q)$(PYTHON) common/course/skeletons.py update
@@ -57,3 +57,6 @@ gradescope: need-markdown ## write LAB=3's autograder to DEST=folder; takes RUBR
 # A filter also runs the tests marked [slow], which a plain `make test` leaves out.
 test-publish: ## for maintainers: test the handout and the autograder in full, built from nothing
 	$(Q)FROM_SCRATCH=1 $(MAKE) test TESTS='[publish]'
+
+test-autograders: $(call grade_tools,$(GRADE_CHOSEN)) ## for maintainers: set up and run every lab's autograder, or LAB=3's
+	$(Q)env -u MAKEFLAGS -u MAKELEVEL tests/publish/every_autograder.sh $(BUILD) $(GRADE_CHOSEN)

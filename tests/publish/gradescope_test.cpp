@@ -98,6 +98,8 @@ TEST_CASE("The autograder writes a result for whatever is handed in", "[publish]
     checkNotGraded(
         "echo 'echo ptxas died due to signal 9; exit 1' >source/course/build/grade/lab0.sh",
         "lack of memory");
+    checkNotGraded("echo 'echo Killed; exit 137' >source/course/build/grade/lab0.sh",
+                   "include only what you use");
     checkNotGraded(R"(sed -i 's/"minutes": 10/"minutes": 0/' source/settings.json)",
                    "ran out of time");
     checkNotGraded("rm source/course/build/grade/grader", "grader itself failed");

@@ -76,6 +76,7 @@ def main() -> None:
     write_archive(archive, files)
     say("write", str(archive))
     print(f"Upload it to an assignment with {points:g} autograder points. Keep it from students.")
+    print("Give its container at least 1.5 GB of memory, or a file with CUB may go ungraded.")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ import hashlib
 import json
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -28,6 +29,15 @@ PRIVATE_RUBRIC = SOURCE / "private/rubric.json"
 USER = "nobody"
 # The container's other variables are the platform's own, and may hold its tokens.
 KEPT_VARIABLES = ["PATH", "LD_LIBRARY_PATH", "CPATH", "LIBRARY_PATH", "OCL_ICD_VENDORS"]
+# This is all that shows of the container's limit on memory, in the words of the grader, nvcc, the
+# shell and g++.
+KILLED = r"by a signal: Killed|signal 9|(?m:^Killed$)|Killed signal terminated"
+OUT_OF_MEMORY = (
+    "A process was killed, most likely for lack of memory. If the file includes <cub/cub.cuh> or "
+    "Thrust, the compiler needs hundreds of megabytes for those: include only what you use, such "
+    "as <cub/block/block_reduce.cuh>, and submit again. The instructor can also give the "
+    "autograder more memory."
+)
 
 SETTINGS = json.loads((SOURCE / "settings.json").read_bytes())
 STUDENT_FILE = Path(SETTINGS["file"])
@@ -88,12 +98,11 @@ def run_grader(rubric: Path, deadline: float, *options: str) -> tuple[Json, str]
             raise NotGradedError("Grading ran out of time. Does the code hang?") from None
         print(grading.stdout, grading.stderr, sep="", flush=True)  # Only instructors see this.
         if not report.exists() or not report.read_bytes():
-            raise NotGradedError("The grader itself failed.")
+            is_killed = re.search(KILLED, grading.stderr)
+            raise NotGradedError(OUT_OF_MEMORY if is_killed else "The grader itself failed.")
         result: Json = json.loads(report.read_bytes())
-    # This is all that shows of the container's limit on memory.
-    for finding in result["findings"]:
-        if "by a signal: Killed" in finding["message"] or "signal 9" in finding["message"]:
-            raise NotGradedError("A process was killed, most likely for lack of memory.")
+    if any(re.search(KILLED, finding["message"]) for finding in result["findings"]):
+        raise NotGradedError(OUT_OF_MEMORY)
     return result, grading.stdout
 
 
