@@ -45,6 +45,46 @@ TEST_CASE("Machine code is for the GPUs present or for ARCH=, beside compute_80 
     CHECK_THAT(future.err, ContainsSubstring("no machine code for the Future GPU"));
 }
 
+TEST_CASE("A GPU or a driver that is too old for every toolkit gets a note", "[build]") {
+    const ToyCourse course;
+    fakeGpus(course, R"(Tesla T4, 7.5, 515.105.01\n)");
+    CHECK_THAT(plan(course).err, ContainsSubstring("driver 515 is too old for CUDA 12"));
+    fakeGpus(course, R"(Tesla K80, 3.7, 510.47.03\n)");
+    CHECK_THAT(plan(course).err, ContainsSubstring("the Tesla K80 is too old for CUDA 12 and 13"));
+
+    course.fakeProgram("nvidia-smi", R"(case $1 in
+    *compute_cap*) echo 'Field "compute_cap" is not a valid field to query.'; exit 2 ;;
+    *) echo 'Tesla V100, 470.256.02' ;;
+esac)");
+    CHECK_THAT(plan(course).err, ContainsSubstring("driver 470 is too old for CUDA 12"));
+}
+
+TEST_CASE("A pin that has no wheel is not blamed on the network", "[build]") {
+    const ToyCourse course;
+    course.write("../py_rattler-0.1.0-py3-none-any.whl", "");
+    CHECK_THAT(
+        course.make({"need-rattler"}).err,
+        ContainsSubstring("no build of that for Python 3.") && !ContainsSubstring("network"));
+}
+
+TEST_CASE("A GPU's OpenCL driver will do, unless a CPU is wanted", "[build]") {
+    ToyCourse course;
+    course.write("fake/libOpenCL.a", "!<arch>\n");
+    course.write("fake/CL/cl.h", R"(
+using cl_uint = unsigned;
+using cl_platform_id = const char*;
+enum { CL_DEVICE_TYPE_CPU };
+inline void clGetPlatformIDs(int, cl_platform_id* all, cl_uint* count) {
+    if (all) *all = "only a GPU";
+    if (count) *count = 1;
+}
+inline void clGetDeviceIDs(cl_platform_id, int, int, void*, cl_uint* count) { *count = 0; })");
+    course.environment["CPATH"] = course.environment["LIBRARY_PATH"] = course.path("fake");
+    CHECK(course.make({"need-opencl", "LAB_DEVICE=auto"}).status == 0);
+    CHECK_THAT(course.make({"need-opencl", "LAB_DEVICE=sim"}).err,
+               ContainsSubstring("Could not fetch"));
+}
+
 TEST_CASE("nvcc gets an older compiler when it refuses the default one", "[build]") {
     const ToyCourse course;
     course.fakeProgram("new-g++", R"(exec g++ "$@")");

@@ -35,5 +35,5 @@ TEST_CASE("make class runs a term", "[class]") {
 
 // These have submissions that take all the memory or processes that the sandbox allows them.
 TEST_CASE("make class grades in a sandbox, up to its limits", "[class][slow]") {
-    runModule(GENERATE("test_class", "proof_class", "proof_speed.WithStandIn"));
+    runModule(GENERATE("test_class", "test_measure", "proof_class", "proof_speed.WithStandIn"));
 }

@@ -69,6 +69,7 @@ class ClassTest(ScratchTest):
         path = f"{self.folder}/bin:{os.environ['PATH']}"
         run = make_class(0, self.folder / "in", self.dest, PATH=path)
         self.assertRegex(run.stdout, "No sandbox can start(.|\n)*denied(.|\n)*SANDBOX=none")
+        self.assertIn(f'"{self.folder.resolve()}/bin/bwrap" flags=(unconfined)', run.stdout)
         self.assertNotEqual(run.returncode, 0)
         self.assertFalse((self.dest / "grades.csv").exists())
 

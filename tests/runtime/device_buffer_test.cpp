@@ -39,3 +39,14 @@ TEST_CASE("CUDA_CHECK names the error and the caller's line", "[runtime][check]"
     CHECK_THROWS_WITH(fail(),
                       ContainsSubstring("cudaErrorMemoryAllocation") && ContainsSubstring(place));
 }
+
+TEST_CASE("An unusable GPU is not blamed on a kernel", "[runtime][check]") {
+    for (const auto& [status, cause] :
+         {std::pair(cudaErrorNoKernelImageForDevice, "too old for the toolkit"),
+          std::pair(cudaErrorInsufficientDriver, "CUDA 12 needs 525"),
+          std::pair(cudaErrorUnsupportedPtxVersion, "older than the toolkit"),
+          std::pair(cudaErrorDevicesUnavailable, "hidden, taken or not ready")}) {
+        CHECK_THAT(course::CudaError(status, "here").what(),
+                   ContainsSubstring(cause) && !ContainsSubstring("launch before"));
+    }
+}
