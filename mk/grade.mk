@@ -1,4 +1,4 @@
-# make grade. One grader holds every lab's spec.cpp and gold. It builds a submission by running
+# make grade. One grader holds the labs' spec.cpp and gold. It builds a submission by running
 # $(GRADE_DIR)/lab<N>.sh, which links it with the runner and that lab's call.cpp.
 
 GRADE_DIR := $(BUILD)/grade
@@ -23,23 +23,35 @@ endif
 
 GRADER_STAGES := $(call bundles,$(addprefix common/grader,/run /judge /score /report) common/grader)
 FORMAT1_LABS := $(foreach lab,$(LABS),$(if $(call lab_has,$(lab),cases.cpp),$(lab)))
+
+# A student's first grade should not wait for every lab's spec. So a command for one lab adds to the
+# grader only that lab, and the next one, which a pass names. Every other command wants them all.
+GRADER_LIST := $(GRADE_DIR)/labs
+GRADER_HAS := $(shell cat $(GRADER_LIST) 2>/dev/null)
+GRADER_WANTS := $(if $(and $(LAB),$(filter grade grade-tools hint show debug bench,$(GOAL))), \
+    $(addprefix lab,$(shell printf '%s\n' $(LABS:lab%=%) | sort -n | grep -Fx -A1 -e $(call quote,$(LAB)))),$(LABS))
+GRADER_LABS := $(filter $(GRADER_HAS) $(GRADER_WANTS),$(LABS))
+
 GRADER_OBJECTS := $(GRADER_STAGES) $(call bundles,common/grader/describe) $(call objects,common/bench/sizes.cpp \
-    $(foreach lab,$(LABS),$(call lab_has,$(lab),spec.cpp cases.cpp) $($(lab)_GRADER_SOURCES)) \
-    $(if $(strip $(FORMAT1_LABS)),common/grader/format1/lab.cpp))
+    $(foreach lab,$(GRADER_LABS),$(call lab_has,$(lab),spec.cpp cases.cpp gold.cpp) $($(lab)_GRADER_SOURCES) \
+        $(filter %/gold.cpp,$($(lab)_SOURCES))) \
+    $(if $(filter $(FORMAT1_LABS),$(GRADER_LABS)),common/grader/format1/lab.cpp))
 $(GRADER_STAGES): CXXFLAGS += -O1
 $(GRADER_STAGES): CPPFLAGS += $(JSON_CPPFLAGS) $(FMT_CPPFLAGS)
 $(GRADER_STAGES): | need-json need-fmt
 
-$(GRADER): $(GRADER_OBJECTS) $(call sim_bundles,report) $(GOLD_OBJECTS) $(COURSE_LIB)
+$(GRADER): $(GRADER_OBJECTS) $(call sim_bundles,report) $(COURSE_LIB) \
+        $(if $(filter-out $(GRADER_HAS),$(GRADER_LABS)),FORCE)
 	@mkdir -p $(@D)
-	$(call step,link,$@)$(CXX) $^ -pthread -o $@
+	$(call step,link,$@)$(CXX) $(filter-out FORCE,$^) -pthread -o $@
+	@echo $(GRADER_LABS) >$(GRADER_LIST)
 
 TEST_OBJECTS += $(call bundles,common/grader/describe)
 
 RUNNER := common/grader/runner
 
 $(GRADE_DIR)/find_cuda_device: $(call submission_objects,$(RUNNER)/cuda/find_device.cu) \
-        $(COURSE_LIB) | $(SIM_LIB)
+        $(COURSE_LIB) | $(SIM_LIB) $(SIM_MODEL)
 	$(call link)
 
 $(call use_opencl,$(call objects,$(wildcard $(RUNNER)/opencl/*.cpp)))

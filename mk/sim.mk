@@ -2,6 +2,7 @@
 #
 #   SIM_DIR    first in LD_LIBRARY_PATH, this folder's libcudart replaces the toolkit's
 #   SIM_LIB    that library
+#   SIM_MODEL  the timing model, which that library loads when a GPU is named
 #   SIM_RUN    runs a program on it and gathers the report
 #   $(call with_program,command)   a recipe that builds SRC= and runs the command, which names it as "$$program"
 #   SIM_REGISTERS   leaves ptxas's figures beside a program, so that its runs need not ask for them
@@ -9,24 +10,28 @@
 SIM_DIR := $(BUILD)/sim
 SIM_NAME := libcudart.so.$(CUDA_MAJOR)
 SIM_LIB := $(SIM_DIR)/$(SIM_NAME)
+SIM_MODEL := $(SIM_DIR)/timing-model.so
 SIM_RUN := $(SIM_DIR)/simrun
 SIM_REGISTERS := $(SIM_DIR)/simregisters
 cuda_NEEDS := $(SIM_LIB)
 
 sim_bundles = $(call bundles,$(addprefix common/sim/,$1))
 # The families of instructions share private names, so they are compiled one by one.
-SIM_CORE_OBJECTS := $(call sim_bundles,checks checks/races exec exec/link exec/tensor ptx report sample source \
-    timing timing/code timing/gpu timing/record) \
-    $(call objects,$(wildcard common/sim/exec/ops/*.cpp))
+# Of the copies of an inline function the linker keeps the first, so the most optimised come first.
+SIM_CORE_OBJECTS := $(call objects,$(wildcard common/sim/exec/ops/*.cpp)) \
+    $(call sim_bundles,checks checks/races exec exec/tensor sample exec/link ptx report source)
+SIM_MODEL_OBJECTS := $(call sim_bundles,timing timing/record timing/code timing/library timing/gpu)
 SIM_CUDART_FOLDERS := $(patsubst common/sim/%/,%,$(sort $(dir $(wildcard common/sim/cudart/*/*.cpp))))
-SIM_OBJECTS := $(call sim_bundles,cudart $(SIM_CUDART_FOLDERS) trace) $(SIM_CORE_OBJECTS) $(SIM_DIR)/missing.o \
-    $(SIM_DIR)/error_texts.o
+SIM_OBJECTS := $(filter-out %/source.bundle.o,$(SIM_CORE_OBJECTS)) \
+    $(call sim_bundles,cudart trace source $(SIM_CUDART_FOLDERS)) $(SIM_DIR)/missing.o $(SIM_DIR)/error_texts.o
 
 # Arithmetic must round exactly as written.
 $(BUILD)/obj/common/sim/%.o: CXXFLAGS += -fPIC -fno-semantic-interposition -ftree-vectorize \
     -ffp-contract=off -fno-math-errno
 # These run once a launch or less, or only for make show, and the first build should be quick.
-$(call sim_bundles,cudart $(SIM_CUDART_FOLDERS) exec/link ptx report run source trace): CXXFLAGS += -O1
+$(call sim_bundles,cudart exec/link ptx report run trace timing/code timing/library): CXXFLAGS += -O1
+# These only keep books, for a finding or for a feature that few programs use.
+$(call sim_bundles,source timing/gpu $(SIM_CUDART_FOLDERS)): CXXFLAGS += -O0
 $(BUILD)/obj/common/sim/debug%o: CXXFLAGS += -O1
 $(BUILD)/obj/common/sim/cudart%o: CPPFLAGS += -DTOOLKIT_CUDART=\"$(CUDART)\"
 
@@ -48,8 +53,16 @@ $(call step,link,$@)$(CXX) -shared $^ -Wl,-soname,$(SIM_NAME),--version-script,$
     -ldl -pthread -o $@
 endef
 
-$(SIM_LIB): $(SIM_OBJECTS) | $(SIM_DIR)/gpus
+# A lab's program does not wait for the model. If it is asked for a prediction all the same, it runs
+# make-model.sh first. A model that was built for an older library must not be found meanwhile.
+$(SIM_LIB): $(SIM_OBJECTS)
+	@rm -f $(SIM_MODEL) && printf '%s\n' $(call quote,exec make -C $(call quote,$(CURDIR)) \
+	    BUILD=$(call quote,$(BUILD)) $(SAME_TOOLCHAIN) $(call quote,$(SIM_MODEL)) >&2) >$(@D)/make-model.sh
 	$(link_simulator)
+
+$(SIM_MODEL): $(SIM_MODEL_OBJECTS) $(call sim_bundles,report) $(SIM_LIB) | $(SIM_DIR)/gpus
+	$(Q)echo '{ global: labSimMakePredictor; local: *; };' >$@.symbols
+	$(call step,link,$@)$(CXX) -shared $(filter %.o,$^) -Wl,--version-script,$@.symbols,-z,defs -ldl -pthread -o $@
 
 # The timing model looks for its files beside the library.
 $(SIM_DIR)/gpus:
@@ -58,7 +71,7 @@ $(SIM_DIR)/gpus:
 # common/sim/run/installation.h says what each is for.
 SIM_RUN_PARTS := $(addprefix $(SIM_DIR)/,build-hook.so driver/libcuda.so.1 toolchain/made)
 
-$(SIM_RUN): $(call sim_bundles,run report timing/gpu) | $(SIM_LIB) $(SIM_RUN_PARTS)
+$(SIM_RUN): $(call sim_bundles,run report timing/gpu) | $(SIM_LIB) $(SIM_MODEL) $(SIM_RUN_PARTS)
 	$(call step,link,$@)$(CXX) $^ -ldl -pthread -o $@
 
 # These two enter programs that are not ours, so they bring no library but C's.

@@ -9,6 +9,7 @@
 #   CUDA_MAJOR         12 or 13
 #   CUDA_ROOT          the toolkit's folder
 #   CUDART             the toolkit's shared libcudart
+#   SAME_TOOLCHAIN     the options that give a later make these compilers
 #   CONFIG_STAMP       a file that changes with the toolchain, the flags or the checkout's path
 #   DEVICE_STAMP       the same for NVCCFLAGS, so that another GPU rebuilds only .cu files
 #
@@ -38,6 +39,7 @@ DEVICE_STAMP := $(BUILD)/device.stamp
 
 TOOLCHAIN_OPTIONS := --cxx=$(call quote,$(CXX)) --nvcc=$(call quote,$(value NVCC)) \
     --arch=$(call quote,$(ARCH))
+SAME_TOOLCHAIN := CXX=$(call quote,$(CXX)) NVCC=$(call quote,$(value NVCC)) ARCH=$(call quote,$(ARCH))
 unexport NVCC CPPFLAGS CXXFLAGS NVCCFLAGS
 
 # $(call record,file,text) touches the file only when the text is new.

@@ -1,6 +1,7 @@
 #include "runtime/device.h"
 
 #include <dlfcn.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -66,6 +67,24 @@ std::optional<std::string> libraryPathAfterSimulator() {
     return path.size() > first.size() ? path.substr(first.size()) : "";
 }
 
+// A first build leaves the timing model out, to be quick. If this fails, make says why, and the
+// simulator then says that the model is missing.
+void buildModelIfAskedFor(const std::string& directory) {
+    if (environment("LAB_SIM_GPU").empty() ||
+        access((directory + "/timing-model.so").c_str(), R_OK) == 0) {
+        return;
+    }
+    std::fputs("Building the timing model, for this first prediction.\n", stderr);
+    const std::string script = directory + "/make-model.sh";
+    const pid_t child = fork();
+    if (child == 0) {
+        unsetenv("MAKEFLAGS");
+        execl("/bin/sh", "sh", script.c_str(), nullptr);
+        _exit(kExitRefused);
+    }
+    waitpid(child, nullptr, 0);
+}
+
 // The loader picks libcudart before main runs, so changing it takes a fresh start.
 [[noreturn]] void restartOnSimulator(char** argv) {
     const std::string directory(simulatorDirectory());
@@ -79,6 +98,8 @@ std::optional<std::string> libraryPathAfterSimulator() {
         refuse("The simulator did not load from " + library + ", though its folder is first in " +
                kLibraryPath + ". Check that the path holds no ':' or ';', then build again.");
     }
+
+    buildModelIfAskedFor(directory);
 
     const std::string others = environment(kLibraryPath);
     setenv(kLibraryPath, (others.empty() ? directory : directory + ":" + others).c_str(), 1);

@@ -137,15 +137,17 @@ Allocation& makeGridBarrier(Runtime& runtime, const Kernel& kernel, const Launch
 void execute(Runtime& runtime, const Kernel& kernel, Launch& launch, const Operation& operation,
              Allocation* barrier) {
     runtime.flushPrinted();
-    PredictedLaunch predicted(runtime, kernel, launch);
-    SampledLaunch sampled(runtime, launch, operation, predicted.isKnown());
+    const std::unique_ptr<timing::RecordedLaunch> predicted = beginPrediction(kernel, launch);
+    SampledLaunch sampled(runtime, launch, operation, predicted && predicted->isKnown());
     // Opening and closing a large managed buffer takes far longer than a launch that is skipped.
     if (!sampled.isSkipped()) {
         runtime.hostGuard.open();
     }
     LaunchLog log(launch);
     const Checks::Wrap record = [&](Block& block, std::unique_ptr<Observer> checks) {
-        checks = predicted.record(block, std::move(checks));
+        if (predicted) {
+            checks = predicted->record(block, std::move(checks));
+        }
         return runtime.trace.isOn() ? makeRecorder(block, std::move(checks), log)
                                     : std::move(checks);
     };
@@ -167,8 +169,15 @@ void execute(Runtime& runtime, const Kernel& kernel, Launch& launch, const Opera
     if (barrier != nullptr) {
         runtime.free(*barrier);
     }
-    reportLaunch(runtime, kernel, launch, operation.issuedAt, results, log,
-                 predicted.conclude(operation, results, sampled));
+    std::optional<Prediction> prediction;
+    if (predicted) {
+        timing::RecordedLaunch::Ending ending{
+            {}, sampled.fault(), sampled.isSkipped(), sampled.readsGuesses()};
+        runtime.memory.forEachLive(
+            [&ending](const Allocation& each) { ending.buffers.push_back(&each); });
+        prediction = predicted->conclude(operation, results, ending);
+    }
+    reportLaunch(runtime, kernel, launch, operation.issuedAt, results, log, std::move(prediction));
 }
 
 }  // namespace

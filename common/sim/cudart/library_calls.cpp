@@ -150,7 +150,9 @@ cudaError_t labSimEnqueue(const char* call, cudaStream_t stream, bool hostWaits,
             }
             noteSampledRoutine(runtime, run.read, run.written, hostWaits);
         };
-        noteLibraryWork(runtime.presentCall);
+        if (predictor() != nullptr) {
+            predictor()->noteLibraryWork(runtime.presentCall);
+        }
         runtime.queue.submit({runtime.presentCall, runtime.callSite()}, in, work);
     };
     return api(call, [&](Runtime& runtime) {

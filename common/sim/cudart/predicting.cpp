@@ -3,32 +3,54 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstdio>
+#include <utility>
 
 #include "sim/cudart/capability.h"
-#include "sim/cudart/predictor.h"
 #include "sim/cudart/sampling.h"
 #include "sim/exec/device.h"
 #include "sim/report/channel.h"
 #include "sim/report/environment.h"
 #include "sim/report/text.h"
-#include "sim/timing/predict.h"
-#include "sim/timing/record/recorder.h"
 
 namespace sim {
 namespace {
 
-// The first launch finds L2 cold, and the second finds what the first left.
-constexpr unsigned kLaunchesToKnowOne = 2;
-constexpr std::uint64_t kLaunchesToBeFamiliar = 8;
+constexpr const char* kModelLibrary = "timing-model.so";
 
-// The files lie beside the simulator, or above the debugger's copy of it.
-std::filesystem::path gpuFolder() {
-    Dl_info library{};
-    dladdr(&kLaunchesToKnowOne, &library);
-    const std::filesystem::path folder = std::filesystem::path(library.dli_fname).parent_path();
-    return (folder.filename() == "debug" ? folder.parent_path() : folder) / "gpus";
+struct Predicting {
+    timing::Predictor* predictor = nullptr;
+    std::map<const Module*, ptx::Assembly> assemblies{};  // for the predicted GPU
+    bool hasAnnouncedMultiprocessors = false;
+    bool isReported = false;
+};
+
+// The model and the GPUs' files lie beside the simulator, or above the debugger's copy of it.
+timing::Predictor* loadPredictor(const std::string& choice) try {
+    Dl_info self{};
+    dladdr(&kModelLibrary, &self);
+    std::filesystem::path folder = std::filesystem::path(self.dli_fname).parent_path();
+    folder = folder.filename() == "debug" ? folder.parent_path() : folder;
+    void* library = dlopen((folder / kModelLibrary).c_str(), RTLD_NOW);
+    if (library == nullptr) {
+        throw std::runtime_error(concat("The timing model did not load: ", dlerror(),
+                                        ". Build it with make simulator."));
+    }
+    const auto make =
+        reinterpret_cast<decltype(&labSimMakePredictor)>(dlsym(library, "labSimMakePredictor"));
+    return make(choice.c_str(), (folder / "gpus").c_str());
+} catch (const std::runtime_error& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    _exit(2);
+}
+
+// It is never destroyed, since the report is made while the program exits.
+Predicting& predicting() {
+    static Predicting* const kState = [] {
+        const std::string choice = environment(channel::kGpuVariable);
+        return new Predicting{choice.empty() ? nullptr : loadPredictor(choice)};
+    }();
+    return *kState;
 }
 
 // PTX for a newer GPU is relabelled, so that ptxas says whether this one has all that it uses.
@@ -46,154 +68,67 @@ ptx::Assembly assembleFor(const timing::Gpu& gpu, const Module& module) {
     return assembleFiles(files, wanted);
 }
 
-std::string whyNotTimed(const Results& results, const SampledLaunch& sampled, bool hasBlocks) {
-    const Fault fault = sampled.fault();
-    if (results.hasCutBlock || (fault == Fault::kTimeout && results.fault == Fault::kNone)) {
-        return "One of its blocks runs too long for a sample, or waits for blocks that are not in "
-               "it. Try a smaller input.";
-    }
-    if (fault == Fault::kUnsupported || results.fault == Fault::kUnsupported) {
-        return "It uses something that the simulator lacks.";
-    }
-    if (results.fault != Fault::kNone) {
-        return "It stops with an error.";
-    }
-    return hasBlocks ? ""
-                     : "Its addresses depend on values that sampling has skipped. Try a smaller "
-                       "input, or a whole run.";
-}
-
 }  // namespace
 
-Predictor* Predictor::get() {
-    static Predictor* const kPredictor = []() -> Predictor* {
-        const std::string choice = environment(channel::kGpuVariable);
-        try {
-            return choice.empty() ? nullptr : new Predictor(timing::loadGpu(choice, gpuFolder()));
-        } catch (const std::runtime_error& error) {
-            std::fprintf(stderr, "%s\n", error.what());
-            _exit(2);
-        }
-    }();
-    return kPredictor;
+timing::Predictor* predictor() {
+    return predicting().predictor;
 }
 
 const timing::Gpu* predictedGpu() {
-    return Predictor::get() == nullptr ? nullptr : &Predictor::get()->gpu;
+    return predictor() == nullptr ? nullptr : &predictor()->gpu();
 }
 
 unsigned announceMultiprocessors() {
-    if (Predictor* predictor = Predictor::get()) {
-        predictor->hasAnnouncedMultiprocessors = true;
-    }
+    predicting().hasAnnouncedMultiprocessors = true;
     return multiprocessorsInUse();
 }
 
 unsigned multiprocessorsInUse() {
-    const Predictor* predictor = Predictor::get();
-    return predictor != nullptr && predictor->hasAnnouncedMultiprocessors
-               ? static_cast<unsigned>(predictor->gpu.sms)
+    return predictor() != nullptr && predicting().hasAnnouncedMultiprocessors
+               ? static_cast<unsigned>(predictedGpu()->sms)
                : device::kMultiprocessors;
 }
 
-PredictedLaunch::PredictedLaunch(Runtime& runtime, const Kernel& kernel, const Launch& launch)
-    : runtime_(runtime), launch_(launch) {
-    Predictor* predictor = Predictor::get();
-    if (predictor == nullptr) {
-        return;
+std::unique_ptr<timing::RecordedLaunch> beginPrediction(const Kernel& kernel,
+                                                        const Launch& launch) {
+    if (predictor() == nullptr) {
+        return nullptr;
     }
-    const auto [known, isNew] = predictor->kernels.try_emplace(&kernel.program);
-    kernel_ = &known->second;
+    const auto [assembly, isNew] = predicting().assemblies.try_emplace(kernel.symbol.module);
     if (isNew) {
-        const Module* module = kernel.symbol.module;
-        if (predictor->assemblies.count(module) == 0) {
-            predictor->assemblies[module] = assembleFor(predictor->gpu, *module);
-        }
-        const ptx::Assembly& assembly = predictor->assemblies[module];
-        kernel_->whyNoResources = assembly.failure;
-        if (const auto found = assembly.kernels.find(kernel.symbol.name);
-            found != assembly.kernels.end()) {
-            kernel_->resources = found->second;
-            kernel_->code = timing::lower(kernel.program, found->second, predictor->gpu);
-        }
+        assembly->second = assembleFor(*predictedGpu(), *kernel.symbol.module);
     }
-    key_ = signatureOf(launch);
-    trace_.emplace(launch.grid);
+    return predictor()->begin(launch, signatureOf(launch), assembly->second, kernel.symbol.name);
 }
 
-bool PredictedLaunch::isKnown() const {
-    if (kernel_ == nullptr) {
-        return false;
+void reportProgramPrediction(Runtime& runtime) {
+    if (predictor() != nullptr && !std::exchange(predicting().isReported, true)) {
+        const timing::Predictor::Report report = predictor()->report();
+        runtime.reporter.reportPrediction(report.json, report.text);
     }
-    const auto found = kernel_->earlier.find(key_);
-    return found != kernel_->earlier.end() && found->second.second >= kLaunchesToKnowOne;
-}
-
-std::unique_ptr<Observer> PredictedLaunch::record(Block& block, std::unique_ptr<Observer> inner) {
-    if (kernel_ == nullptr || !kernel_->resources) {
-        return inner;
-    }
-    return timing::makeRecorder(block, std::move(inner), kernel_->code, *predictedGpu(), *trace_);
-}
-
-Prediction PredictedLaunch::predict(const Results& results, const SampledLaunch& sampled) const {
-    Predictor& predictor = *Predictor::get();
-    Prediction prediction;
-    prediction.gpu = predictor.gpu.id;
-    prediction.unavailable =
-        kernel_->resources
-            ? whyNotTimed(results, sampled, trace_->blocksRun() > 0)
-            : concat("Its registers on this GPU are unknown, since ", kernel_->whyNoResources, ".");
-    if (!prediction.unavailable.empty()) {
-        return prediction;
-    }
-    std::vector<timing::Buffer> buffers;
-    runtime_.memory.forEachLive([&buffers](const Allocation& allocation) {
-        const std::uint64_t first = allocation.address / timing::kLineBytes;
-        const std::uint64_t last = (allocation.address + allocation.size - 1) / timing::kLineBytes;
-        buffers.push_back({first, last - first + 1, allocation.isHostMemory()});
-    });
-    return timing::predict(
-        {predictor.gpu, *launch_.program, kernel_->code, *kernel_->resources, launch_.grid,
-         static_cast<std::uint32_t>(launch_.block.count()), launch_.dynamicSharedBytes,
-         std::move(buffers), *trace_, results.counters, sampled.readsGuesses(),
-         kernel_->launches >= kLaunchesToBeFamiliar},
-        predictor.l2);
-}
-
-std::optional<Prediction> PredictedLaunch::conclude(const Operation& operation,
-                                                    const Results& results,
-                                                    const SampledLaunch& sampled) {
-    constexpr std::size_t kMostRemembered = 1024;
-    if (kernel_ == nullptr) {
-        return std::nullopt;
-    }
-    Predictor& predictor = *Predictor::get();
-    Prediction prediction =
-        sampled.isSkipped() ? kernel_->earlier.at(key_).first : predict(results, sampled);
-    prediction.isSampled = results.sampledBlocks.has_value();
-    ++kernel_->launches;
-    if (kernel_->earlier.size() < kMostRemembered || kernel_->earlier.count(key_) != 0) {
-        auto& [latest, count] = kernel_->earlier[key_];
-        latest = prediction;
-        ++count;
-    }
-
-    timing::Task* task = predictor.schedule.find(operation.stream, operation.ticket);
-    if (task == nullptr) {
-        return prediction;
-    }
-    predictor.isSampled = predictor.isSampled || prediction.isSampled;
-    if (prediction.unavailable.empty()) {
-        // A launch from a kernel adds to its parent's time.
-        task->microseconds += prediction.warmMicroseconds - predictor.gpu.eventMicroseconds;
-        task->share = std::clamp(*std::max_element(prediction.busy.begin(), prediction.busy.end()),
-                                 std::min(prediction.waves, 1.0), 1.0);
-    } else if (predictor.whyNoTotal.empty()) {
-        predictor.whyNoTotal =
-            concat(operation.name, " cannot be predicted. ", prediction.unavailable);
-    }
-    return prediction;
 }
 
 }  // namespace sim
+
+extern "C" {
+
+// docs/maintainer/prediction.md describes these two.
+void labSimStartTimeline() {
+    sim::query(__func__, [](sim::Runtime&) {
+        if (sim::predictor() != nullptr) {
+            sim::predictor()->startTimeline();
+        }
+    });
+}
+
+double labSimStopTimeline() {
+    double microseconds = -1;
+    sim::query(__func__, [&microseconds](sim::Runtime&) {
+        if (sim::predictor() != nullptr) {
+            microseconds = sim::predictor()->stopTimeline();
+        }
+    });
+    return microseconds;
+}
+
+}  // extern "C"

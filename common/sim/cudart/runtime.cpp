@@ -112,7 +112,9 @@ Event& Runtime::eventOf(cudaEvent_t event) {
 void Runtime::wait(Clock clock) {  // NOLINT(performance-unnecessary-value-param)
     queue.finish(clock);
     checks.timeline.hostWaits(clock);
-    noteHostWait(clock);
+    if (predictor() != nullptr) {
+        predictor()->noteHostWait(clock);
+    }
     hostGuard.open();
     flushPrinted();
     fault = unseenFault;

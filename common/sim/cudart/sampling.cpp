@@ -12,6 +12,7 @@
 #include "sim/report/channel.h"
 #include "sim/report/environment.h"
 #include "sim/report/text.h"
+#include "sim/timing/record/probes.h"
 
 namespace sim {
 namespace {

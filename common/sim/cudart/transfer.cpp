@@ -239,7 +239,9 @@ void copy(Runtime& runtime, const Transfer& transfer) {
     if (isOnHost(to) != isOnHost(from)) {
         (isOnHost(to) ? operation.bytesToHost : operation.bytesToDevice) = to.width * to.rows;
     }
-    describeNextTransfer(to, from);
+    if (predictor() != nullptr) {
+        predictor()->describeNextTransfer(to, from);
+    }
     const bool isDone = runtime.queue.submit(std::move(operation), stream, work);
     if (wait == HostWait::kForTheCopy) {
         runtime.wait(stream);
@@ -282,7 +284,9 @@ void fill(Runtime& runtime, const Transfer& transfer, unsigned value, unsigned v
             }
         }
     };
-    describeNextTransfer(to, {});
+    if (predictor() != nullptr) {
+        predictor()->describeNextTransfer(to, {});
+    }
     runtime.queue.submit(operationFor(runtime, transfer.stream || waits ? nullptr : &kWithinDevice),
                          stream, work);
     if (waits) {

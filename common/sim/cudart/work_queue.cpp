@@ -41,7 +41,9 @@ bool WorkQueue::submit(Operation operation, cudaStream_t stream, Work work) {
     }
     operation.family = runtime_.settingsOf(stream).family;
     Operation& enqueued = timeline.enqueue(std::move(operation), runtime_.streamOf(stream));
-    noteIssued(enqueued);
+    if (predictor() != nullptr) {
+        predictor()->noteIssued(enqueued);
+    }
     if (runtime_.reporter.reportsOperations) {
         runtime_.reporter.reportOperation(toJson(enqueued, timeline));
     }

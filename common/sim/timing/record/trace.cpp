@@ -39,22 +39,6 @@ std::uint64_t BlockTrace::bytes() const {
     return sum;
 }
 
-std::vector<std::uint64_t> probeBlocks(const Extent& grid) {
-    const std::uint64_t row = grid.x;
-    const std::uint64_t layer = row * grid.y;
-    // The very middle would often be the end of a row, in a grid of tiles that is laid out in a
-    // line.
-    const auto middle = [](std::uint64_t side) { return (side - 1) * 3 / 7; };
-    std::vector blocks{middle(grid.x) + middle(grid.y) * row + middle(grid.z) * layer};
-    for (const auto& [side, step] :
-         {std::pair(grid.x, std::uint64_t{1}), std::pair(grid.y, row), std::pair(grid.z, layer)}) {
-        if (side > 1) {
-            blocks.push_back(blocks[0] + step);
-        }
-    }
-    return blocks;
-}
-
 void LaunchTrace::add(std::shared_ptr<BlockTrace> block) {
     const std::lock_guard lock(mutex_);
     work_[block->index] = static_cast<std::uint64_t>(block->work);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "sim/exec/launch.h"
+#include "sim/timing/record/probes.h"
 
 namespace sim::timing {
 
@@ -73,10 +74,6 @@ struct BlockTrace {
 
     [[nodiscard]] std::uint64_t bytes() const;
 };
-
-// A block near the middle of the grid, and then its next neighbour along each axis that has one.
-// How addresses move from block to block is read from these.
-std::vector<std::uint64_t> probeBlocks(const Extent& grid);
 
 // Blocks are added as they end, by any thread. It keeps as many as fit in memory, and which those
 // are does not depend on the order.
