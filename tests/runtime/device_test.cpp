@@ -1,5 +1,6 @@
 // LAB_DEVICE, as a lab program meets it.
 #include <algorithm>
+#include <catch2/matchers/catch_matchers_string.hpp>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
@@ -15,6 +16,17 @@ using Catch::Matchers::ContainsSubstring;
 test::Outcome runWithoutGpu(const std::string& device) {
     return test::runLab("lab0/reference", {},
                         {{}, {{"LAB_DEVICE", device}, {"CUDA_VISIBLE_DEVICES", "-1"}}});
+}
+
+// A copy of a lab program whose simulator folder is "sim" in the working directory.
+std::string programWithSimulatorHere() {
+    std::ifstream original(test::buildDir() / "programs/lab0/reference", std::ios::binary);
+    std::string bytes(std::istreambuf_iterator<char>(original), {});
+    const std::string folder = (test::buildDir() / "sim").string() + '\0';
+    const std::size_t at = bytes.find(folder);
+    REQUIRE(at != std::string::npos);
+    const std::string relative = "." + std::string(folder.size() - 5, '/') + "sim";
+    return bytes.replace(at, relative.size(), relative);
 }
 
 }  // namespace
@@ -47,15 +59,7 @@ TEST_CASE("A choice of device that cannot be met is refused", "[runtime][device]
 }
 
 TEST_CASE("A missing or false simulator is an error, not a loop", "[runtime][device]") {
-    // A copy of a lab program whose simulator folder is "sim" in the working directory.
-    std::ifstream original(test::buildDir() / "programs/lab0/reference", std::ios::binary);
-    std::string bytes(std::istreambuf_iterator<char>(original), {});
-    const std::string folder = (test::buildDir() / "sim").string() + '\0';
-    const std::size_t at = bytes.find(folder);
-    REQUIRE(at != std::string::npos);
-    const std::string relative = "." + std::string(folder.size() - 5, '/') + "sim";
-    bytes.replace(at, relative.size(), relative);
-
+    std::string bytes = programWithSimulatorHere();
     const test::ScratchDir scratch;
     const fs::path program = scratch.write("lab0", bytes);
     fs::permissions(program, fs::perms::owner_all);
@@ -69,4 +73,33 @@ TEST_CASE("A missing or false simulator is an error, not a loop", "[runtime][dev
         scratch.write(name, bytes);
     }
     test::checkRefused(test::run({program}, options), "The simulator did not load");
+}
+
+TEST_CASE("A lab's program builds the timing model for its first prediction, and only then",
+          "[runtime][device]") {
+    using Catch::Matchers::ContainsSubstring;
+    const test::ScratchDir scratch;
+    const fs::path program = scratch.write("lab0", programWithSimulatorHere());
+    fs::permissions(program, fs::perms::owner_all);
+    scratch.write("sim/make-model.sh", "exit 1\n");
+    fs::create_directory_symlink(test::buildDir() / "sim", scratch.path() / "built");
+    REQUIRE(test::run({"sh", "-c", "cp -RL built/libcudart.so.* built/gpus sim"}, {scratch.path()})
+                .status == 0);
+    const auto runFor = [&](const char* gpu) {
+        return test::run({program, "3"},
+                         {scratch.path(), {{"LAB_DEVICE", "sim"}, {"LAB_SIM_GPU", gpu}}});
+    };
+
+    const test::Outcome unasked = runFor("");
+    CHECK(unasked.status == 0);
+    CHECK_THAT(unasked.err, !ContainsSubstring("timing model"));
+    const test::Outcome failed = runFor("h100");
+    CHECK(failed.status == 2);
+    CHECK_THAT(failed.err, ContainsSubstring("Build it with make simulator"));
+
+    scratch.write("sim/make-model.sh", "cp built/timing-model.so sim\n");
+    CHECK_THAT(runFor("h100").err,
+               ContainsSubstring("Building the timing model") && ContainsSubstring("predicted"));
+    CHECK_THAT(runFor("h100").err,
+               !ContainsSubstring("Building") && ContainsSubstring("predicted"));
 }

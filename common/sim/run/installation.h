@@ -2,6 +2,7 @@
 //
 //     libcudart.so.13, libcublas.so.13   the simulator
 //     debug/libcudart.so.13              the same with the debugger, if that has been built
+//     timing-model.so, gpus/             the timing model and its files, loaded for --gpu
 //     driver/libcuda.so.1                tells simrun of code that goes round the simulator
 //     build-hook.so                      lets simrun --build see each nvcc and linker
 //     toolchain/nvcc, toolchain/g++      links to the compilers that were found for it
