@@ -8,14 +8,10 @@ namespace opencl {
 
 enum class Participants : std::uint8_t {
     kAll,
-    kAllAndPrepare,  // The same, and the source for the last two is compiled into PoCL's cache.
+    kAllAndPrepare,  // The same, and the sources for the last two go into the device's cache.
     kNone,           // Launches do nothing, so an answer that is still right comes from the host.
     kFirstGroup,     // Every work-group is told that it is the first.
     kFirstItem,      // And so is every work-item.
 };
-
-// The last two share one source. This bit of the launch's offset along x, which the kernel's own
-// code does not see, tells them apart.
-inline constexpr std::uint32_t kFirstItemBit = 1U << 30;
 
 }  // namespace opencl

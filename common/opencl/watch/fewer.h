@@ -4,14 +4,16 @@
 #include <string>
 
 #include "opencl/info.h"
+#include "opencl/participants.h"
 
 namespace opencl::watch {
 
-cl_program createForFewer(cl_context context, const std::string& source, cl_int* status);
+cl_program createForFewer(Participants participants, cl_context context, const std::string& source,
+                          cl_int* status);
 
-// Builds that version of a program, and drops it. Nearly all the time of PoCL's first build in a
-// process goes on reading its own library, so this second one is cheap, and a later process finds
-// it in the cache.
+// Builds both versions of a program, and drops them. Nearly all the time of PoCL's first build in a
+// process goes on reading its own library, so these are cheap, and a later process finds them in
+// the cache.
 void prepareForFewer(cl_program program, cl_uint count, const cl_device_id* devices,
                      const std::string& options);
 

@@ -127,7 +127,7 @@ WATCHED cl_program clCreateProgramWithSource(cl_context context, cl_uint count, 
             source += lengths != nullptr && lengths[i] != 0 ? std::string(texts[i], lengths[i])
                                                             : texts[i];
         }
-        return createForFewer(context, source, result);
+        return createForFewer(participants, context, source, result);
     });
 }
 

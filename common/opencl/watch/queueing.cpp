@@ -1,6 +1,4 @@
 // OpenCL's calls that prepare work and put it in a queue.
-#include <algorithm>
-#include <array>
 #include <cstring>
 
 #include "opencl/info.h"
@@ -193,14 +191,7 @@ WATCHED cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, 
     if (status != CL_SUCCESS) {
         return status;
     }
-    const opencl::Participants participants = Locked()->participants;
-    std::array<size_t, 3> marked{};
-    if (participants == opencl::Participants::kFirstItem && dimensions <= marked.size()) {
-        std::copy_n(offset, offset != nullptr ? dimensions : 0, marked.begin());
-        marked[0] |= opencl::kFirstItemBit;
-        offset = marked.data();
-    }
-    const bool isSkipped = participants == opencl::Participants::kNone;
+    const bool isSkipped = Locked()->participants == opencl::Participants::kNone;
     status = isSkipped ? clEnqueueMarkerWithWaitList(queue, waitCount, waitList, event)
                        : REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, global,
                                                       local, waitCount, waitList, event);
