@@ -5,6 +5,9 @@
 namespace grader {
 
 std::optional<CounterTotals> counterTotals(const Grade& grade) {
+    if (grade.assignment.lab.api != Api::kCuda) {
+        return std::nullopt;  // It does not run on the simulator.
+    }
     for (const Verdict& verdict : grade.verdicts) {
         if (!grade.assignment.lab.isProfiled(verdict.of) || verdict.state != Verdict::kPassed ||
             verdict.simulation.lines.empty() || hasKind(verdict.findings, "unsupported")) {
