@@ -6,6 +6,7 @@ import unittest
 from collections import Counter
 
 from made_up_term import LABS, SHARES, Work, draw_term
+
 from measure import count_wrong, sample_of
 
 

@@ -21,7 +21,8 @@ TEST_CASE("Without Oclgrind, lab 5 is graded and the report says what it skipped
     CHECK(grading.report.at("passed") == true);
 }
 
-TEST_CASE("Lab 5's parallelism is measured, and it is shown no counters of a simulator", "[grader]") {
+TEST_CASE("Lab 5's parallelism is measured, and it is shown no counters of a simulator",
+          "[grader]") {
     const test::Grading grading = test::grade(5, course::readTextFile(test::referenceOf(5)), {});
     CHECK(grading.report.at("score") == 100);
     CHECK(grading.report.at("counters").is_null());

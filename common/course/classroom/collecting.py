@@ -15,7 +15,7 @@ from classroom import RefusalError
 from classroom.choice import Choice, Chooser, listed
 from classroom.download import open_download, plain
 from classroom.equipment import make_grader
-from classroom.grading import Grader, Job, Result, default_workers, do_jobs
+from classroom.grading import Grader, Job, Result, do_jobs
 from classroom.lab import Lab
 from classroom.part import LabRun
 from classroom.parts import parts_of
@@ -94,7 +94,7 @@ def grade_labs(runs: list[LabRun], scratch: Path) -> None:
     """All the labs share one queue, so that no core waits for a lab's last submission to hang."""
     shared = runs[0].options
     graders = [make_grader(run.options, run.lab, run.settings, run.store) for run in runs]
-    workers = int(shared.workers or min(map(default_workers, graders)))
+    workers = int(shared.workers or min(grader.workers for grader in graders))
     # A login node has no GPU, and each task of the array proves its own node.
     provers = [replace(each, device="sim") if shared.slurm else each for each in graders]
     with ThreadPool(1 if shared.slurm else workers) as pool:

@@ -49,6 +49,10 @@ class Grader:
     reference: bytes
     results: Path = Path()
 
+    @property
+    def workers(self) -> int:
+        return 1 if self.device == "gpu" else default_workers(self.sandbox.memory_mb)
+
     def fingerprint(self, build: Path, visible: str) -> str:
         """Changes with anything but the submission that could change a grade."""
         sandbox = self.sandbox
@@ -153,8 +157,7 @@ def do_jobs(jobs: list[Job], workers: int, scratch: Path) -> Generator[str, None
         yield from pool.imap_unordered(lambda job: job.do(scratch), jobs)
 
 
-def default_workers(grader: Grader) -> int:
+def default_workers(memory_mb: int) -> int:
     """Two more than the cores, since submissions may sleep, and no more than memory holds."""
-    memory_mb = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE") >> 20
-    most = 1 if grader.device == "gpu" else memory_mb // grader.sandbox.memory_mb - 1
-    return max(1, min(len(os.sched_getaffinity(0)) + 2, most, 32))
+    all_mb = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE") >> 20
+    return max(1, min(len(os.sched_getaffinity(0)) + 2, all_mb // memory_mb - 1, 32))

@@ -11,7 +11,7 @@ from pathlib import Path
 from bughunt.checker import rubric_for
 from classroom import RefusalError
 from classroom.equipment import make_sandbox
-from classroom.grading import Grader, Result, default_workers
+from classroom.grading import Grader, Job, Result, do_jobs
 from classroom.hunt_record import Dealt, Record
 from classroom.lab import Lab
 from classroom.part import LabRun
@@ -63,6 +63,6 @@ def grade_fixes(
             "its bug, so no hunt is graded. Check the settings' [limits], and whether its spec in "
             "hunts/harness/specs has been changed since the hunts were dealt."
         )
-    workers = int(run.options.workers or default_workers(grader.sandbox.memory_mb))
-    for _ in grader.grade_all(work, workers, scratch):
+    jobs = [Job(grader, key, files) for key, files in work.items()]
+    for _ in do_jobs(jobs, int(run.options.workers or grader.workers), scratch):
         pass
