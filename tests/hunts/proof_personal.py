@@ -1,9 +1,11 @@
 """The personal hunts with the compiler: a deal, a class, and every working kernel."""
 
+import os
 import subprocess
 import unittest
 import zipfile
 from pathlib import Path
+from unittest import mock
 
 from support import BUILD, ROOT, ScratchTest, environment, reference, write, zipped
 from test_personal import MOODLE, hunt_of, naming
@@ -12,6 +14,7 @@ from bughunt.checker import Checker
 from bughunt.deck import bugs_of
 from bughunt.kernels import read_kernels
 from classroom.download import Student
+from classroom.hunt_grading import build_tools
 from classroom.hunt_record import Dealt, Record, read_record
 from student.identity import draws
 
@@ -39,6 +42,11 @@ class Class(ScratchTest):
             text = archive.read("Student-Two_12_assignsubmission_file/lab1_hunt.cu").decode()
         self.assertEqual(text, dealt["12"].text)
         self.assertRegex(dealt["12"].hunt.symptom, "^It showed as")
+
+    def test_the_tools_are_built_under_a_make_that_names_several_labs(self):
+        with mock.patch.dict(os.environ, MAKEFLAGS=" -- LAB=0,3"):
+            build_tools(mock.Mock(**{"options.build": BUILD}))
+        self.assertTrue(Path(BUILD, "hunt/grader").exists())
 
     def test_the_line_and_the_fix_are_graded(self):
         hunt = hunt_of("tiled_filter", "__syncthreads", "__syncwarp")

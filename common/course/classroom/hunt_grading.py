@@ -19,7 +19,8 @@ from classroom.part import LabRun
 
 def build_tools(run: LabRun) -> None:
     """Only the settings show that a lab has hunts, so make has not built these beforehand."""
-    command = ["make", "--silent", "hunt-tools", f"BUILD={run.options.build}"]
+    # It inherits the options of make class, which may name several labs.
+    command = ["make", "--silent", "hunt-tools", "LAB=", f"BUILD={run.options.build}"]
     ended = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     if ended.returncode != 0:
         raise RefusalError(f"The hunts' grader could not be built:\n{ended.stdout}{ended.stderr}")
