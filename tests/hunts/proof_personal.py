@@ -98,3 +98,7 @@ class Kernels(unittest.TestCase):
         warns = hunt_of("gravity", "pull * d.z", "d.z);\nint unused = (0")
         for hunt in (harmless, warns, hunt_of("gravity", "own.x", "own.q")):
             self.assertIsNone(CHECKER.prove_bug(hunt), hunt.wrong)
+
+    def test_a_symptom_names_lines_and_no_file(self):
+        hunt = CHECKER.prove_bug(hunt_of("tiled_filter", "__syncthreads", "__syncwarp"))
+        self.assertRegex(hunt.symptom, r"^It showed as race at line \d+: .* at line \d+")

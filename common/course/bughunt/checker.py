@@ -87,4 +87,6 @@ class Checker:
                     return None
         error = errors[0]
         place = f" at line {error['line']}" if error["line"] else ""
-        return replace(hunt, symptom=f"It showed as {error['kind']}{place}: {error['message']}")
+        # The student's file will have another name.
+        message = re.sub(r"\bhunt\.cu:(?=\d)", "line ", error["message"])
+        return replace(hunt, symptom=f"It showed as {error['kind']}{place}: {message}")
