@@ -38,6 +38,7 @@ public:
 
     // Whether its guard or its first input, a store's address or a jump's index, is data.
     [[nodiscard]] bool isSteered(std::size_t pc) const { return isSteered_[pc]; }
+    [[nodiscard]] bool hasJumpOnData() const { return hasJumpOnData_; }
 
 private:
     // Once any jump is on data, it may choose between a variable's several assignments.
@@ -115,30 +116,40 @@ void markPredecessors(const Code& code, std::vector<bool>& isMarked, const Instr
     }
 }
 
-}  // namespace
-
-bool dependsOnData(const Program& program, const Instruction& store) {
-    const Code& code = program.kernel().code;
-    std::vector<bool> reachesStore(code.size());
-    std::vector<bool> canSkipStore(code.size());
-    for (std::size_t pc = 0; pc < code.size(); ++pc) {
-        reachesStore[pc] = &code[pc] == &store;
-        canSkipStore[pc] = code[pc].role == Role::kReturn;
+bool isDecidedByData(const Code& code, const Taint& taint, std::size_t at) {
+    if (taint.isSteered(at) || !taint.hasJumpOnData()) {
+        return taint.isSteered(at);
     }
-    const bool isInKernel = std::count(reachesStore.begin(), reachesStore.end(), true) != 0;
-    if (!isInKernel || store.role != Role::kStore) {
-        return true;
-    }
-    const Taint taint(program.kernel());
-    markPredecessors(code, reachesStore, nullptr);
-    markPredecessors(code, canSkipStore, &store);
+    std::vector<bool> reachesIt(code.size());
+    std::vector<bool> canSkipIt(code.size());
     for (std::size_t pc = 0; pc < code.size(); ++pc) {
-        const bool decides = isJump(code[pc]) && reachesStore[pc] && canSkipStore[pc];
-        if ((decides || &code[pc] == &store) && taint.isSteered(pc)) {
+        reachesIt[pc] = pc == at;
+        canSkipIt[pc] = code[pc].role == Role::kReturn;
+    }
+    markPredecessors(code, reachesIt, nullptr);
+    markPredecessors(code, canSkipIt, &code[at]);
+    for (std::size_t pc = 0; pc < code.size(); ++pc) {
+        if (isJump(code[pc]) && reachesIt[pc] && canSkipIt[pc] && taint.isSteered(pc)) {
             return true;
         }
     }
     return false;
+}
+
+}  // namespace
+
+std::function<bool(const Instruction&)> dataDependenceIn(const Program& program) {
+    return [&code = program.kernel().code,
+            taint = Taint(program.kernel())](const Instruction& instruction) {
+        const auto found = std::find_if(code.begin(), code.end(), [&](const Instruction& each) {
+            return &each == &instruction;
+        });
+        return found == code.end() || isDecidedByData(code, taint, found - code.begin());
+    };
+}
+
+bool dependsOnData(const Program& program, const Instruction& store) {
+    return store.role != Role::kStore || dataDependenceIn(program)(store);
 }
 
 }  // namespace sim

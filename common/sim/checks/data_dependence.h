@@ -7,10 +7,15 @@
 // the second does. In doubt, the answer is yes.
 #pragma once
 
+#include <functional>
+
 #include "sim/exec/program.h"
 
 namespace sim {
 
 bool dependsOnData(const Program& program, const Instruction& store);
+
+// The same test for any load, store, atomic or barrier, with the kernel analysed only once.
+std::function<bool(const Instruction&)> dataDependenceIn(const Program& program);
 
 }  // namespace sim

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "sim/checks/data_dependence.h"
 #include "sim/checks/wording.h"
+#include "sim/exec/warp.h"
 #include "sim/report/text.h"
 
 namespace sim {
@@ -50,10 +52,16 @@ int LaunchLog::numberOf(const Region& region, unsigned elementBytes) {
             return -1;
         }
         RegionEntry entry{static_cast<int>(regions_.size()), {}, elementBytes};
+        std::vector<std::string> shape;
+        shape.reserve(region.shape.size());
+        for (const std::uint32_t side : region.shape) {
+            shape.push_back(concat(side));
+        }
         entry.json.text("name", shortNameOf(region))
             .text("description", describe(region))
             .text("space", region.space == Space::kShared ? "shared" : "global")
             .number("bytes", region.size)
+            .array("shape", shape)
             .number("alignment", region.address % kPeriod);
         found = regions_.emplace(std::pair(region.space, region.address), entry).first;
     }
@@ -66,6 +74,28 @@ int LaunchLog::numberOf(const TraceEvent::Pattern& pattern) {
         return -1;
     }
     return patterns_.try_emplace(pattern, static_cast<int>(patterns_.size())).first->second;
+}
+
+int LaunchLog::originOf(const Instruction& instruction, const Frame* frame) {
+    std::vector<const Instruction*> chain{&instruction};
+    for (; frame != nullptr && frame->call != nullptr; frame = frame->caller) {
+        chain.push_back(frame->call);
+    }
+    const auto [found, isNew] =
+        originNumbers_.try_emplace(chain, static_cast<int>(origins_.size()));
+    if (isNew) {
+        if (!dependsOnData_) {
+            dependsOnData_ = dataDependenceIn(*launch_.program);
+        }
+        std::vector<std::string> sites;
+        sites.reserve(chain.size());
+        for (const Instruction* each : chain) {
+            sites.push_back(concat(each->site));
+        }
+        origins_.push_back(
+            JsonObject().array("sites", sites).flag("on_data", dependsOnData_(instruction)).str());
+    }
+    return found->second;
 }
 
 void LaunchLog::add(std::uint64_t block, TraceEvent event, const TraceEvent::Pattern& pattern,
@@ -133,9 +163,11 @@ void LaunchLog::write(JsonObject& object) {
         patterns[number] = jsonOf(pattern);
     }
     std::vector<std::string> events;
+    std::vector<std::string> eventOrigins;
     for (const auto& [block, log] : closed_) {
         for (const TraceEvent& event : log.events) {
             events.push_back(jsonOf(block, event));
+            eventOrigins.push_back(std::to_string(event.origin));
         }
     }
     object.number("cut", isGlobalCut_)
@@ -144,6 +176,9 @@ void LaunchLog::write(JsonObject& object) {
         .array("sites", sites)
         .array("regions", regions)
         .array("patterns", patterns)
+        .number("shared_bytes", launch_.program->staticSharedBytes + launch_.dynamicSharedBytes)
+        .array("origins", origins_)
+        .array("origin_of", eventOrigins)
         .array("deeds", events);
 }
 

@@ -10,6 +10,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
@@ -20,6 +21,8 @@
 #include "sim/report/json.h"
 
 namespace sim {
+
+struct Frame;
 
 // One event: a load, store, atomic or exchange of one warp, or a barrier that a whole block passed.
 struct TraceEvent {
@@ -47,6 +50,7 @@ struct TraceEvent {
     bool isGlobal = false;
     int region = -1;
     int pattern = -1;
+    int origin = -1;  // of an access or a barrier, from LaunchLog::originOf
 };
 
 class LaunchLog {
@@ -54,6 +58,10 @@ public:
     explicit LaunchLog(const Launch& launch) : launch_(launch) {}
 
     bool isStopped = false;  // by a fault, before its end
+
+    // A number for an instruction together with the calls that led to it, which tells apart the
+    // accesses of one line. `frame` is null where the calls do not matter.
+    int originOf(const Instruction& instruction, const Frame* frame);
 
     // `region` is null for what touches no memory.
     void add(std::uint64_t block, TraceEvent event, const TraceEvent::Pattern& pattern,
@@ -93,6 +101,9 @@ private:
     std::set<std::tuple<Kind, Severity, SourceLine>> mistakes_;
     std::map<std::pair<Space, std::uint64_t>, RegionEntry> regions_;
     std::map<TraceEvent::Pattern, int> patterns_;
+    std::map<std::vector<const Instruction*>, int> originNumbers_;
+    std::vector<std::string> origins_;
+    std::function<bool(const Instruction&)> dependsOnData_;
 };
 
 }  // namespace sim

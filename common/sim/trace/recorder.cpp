@@ -43,6 +43,7 @@ public:
                                                            : static_cast<TraceEvent::Type>(kind),
                          step.warp.index(), step.warp.site(step.instruction), size};
         event.isGlobal = space == Space::kGlobal;
+        event.origin = log_.originOf(step.instruction, &step.warp.frame());
         // A copy has no type, and moves whole words.
         const unsigned elementBytes = isCopy ? 4 : step.instruction.modifiers.type.bytes();
         for (LaneMask rest = lanes; rest != 0;) {
@@ -96,7 +97,9 @@ public:
     void onBarrier(const Rendezvous& rendezvous) override {
         checks_->onBarrier(rendezvous);
         if (rendezvous.isWholeBlock) {
-            log_.add(block_.index(), {TraceEvent::kBarrier, 0, rendezvous.first.site}, idleLanes());
+            TraceEvent event{TraceEvent::kBarrier, 0, rendezvous.first.site};
+            event.origin = log_.originOf(*rendezvous.first.instruction, nullptr);
+            log_.add(block_.index(), event, idleLanes());
         }
     }
 

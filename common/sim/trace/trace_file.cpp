@@ -1,5 +1,6 @@
 #include "sim/trace/trace_file.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -27,7 +28,10 @@ TraceFile::TraceFile() {
     if (path == nullptr || *path == '\0') {
         return;
     }
-    file_ = std::fopen(path, "wxe");
+    // A sandbox can only be given a file that exists, so an empty one will do.
+    struct stat status{};
+    const bool isEmpty = stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0;
+    file_ = std::fopen(path, isEmpty ? "we" : "wxe");
     if (file_ == nullptr) {
         giveUpTracing(path);
     }

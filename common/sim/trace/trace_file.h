@@ -14,7 +14,7 @@ namespace sim {
 
 class TraceFile {
 public:
-    // Ends the program if the file cannot be made. One that exists is never replaced.
+    // Ends the program if the file cannot be made. One that holds anything is never replaced.
     TraceFile();
 
     [[nodiscard]] bool isOn() const { return file_ != nullptr; }
