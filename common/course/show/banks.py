@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 
+from show.events import LOAD, WARP
 from show.requests import Request, examples, introduce, line_total, name_others, requests_of
 from show.sheet import GREY, INK, ORANGE, PALE, WHITE, Picture, Sheet, add_boxes
-from show.trace import LOAD, WARP, Launch
+from show.trace import Launch
 from show.words import counted
 
 BANKS = 32

@@ -10,8 +10,9 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
+from show.events import BARRIER, VERBS, WARP, Event
 from show.sheet import FAINT, GREY, INK, ORANGE, PALE, RED, WHITE, Picture, Sheet, plain
-from show.trace import BARRIER, VERBS, WARP, Event, Launch, Place, Trace, line_name
+from show.trace import Launch, Place, Trace, line_name
 from show.words import capitalized, listed
 
 MAX_PICTURES = 3

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from matplotlib.axes import Axes
 
+from show.events import BARRIER, LOAD, STORE, WARP, WARP_BARRIER
 from show.sheet import (
     BLUE,
     FAINT,
@@ -21,7 +22,7 @@ from show.sheet import (
     add_lines,
     plain,
 )
-from show.trace import BARRIER, LOAD, STORE, WARP, WARP_BARRIER, Launch, Region
+from show.trace import Launch, Region
 from show.words import counted, listed, share, spans
 
 MAX_STEPS = 12

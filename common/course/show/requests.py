@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from show.trace import LOAD, STORE, Event, Launch, Region
+from show.events import LOAD, STORE, Event
+from show.trace import Launch, Region
 from show.words import counted, listed
 
 PERIOD = 128  # Sectors and banks both repeat after this many bytes.

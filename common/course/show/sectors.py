@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 
+from show.events import WARP
 from show.requests import Request, examples, introduce, line_total, name_others, requests_of
 from show.sheet import (
     BLUE,
@@ -18,7 +19,7 @@ from show.sheet import (
     add_lines,
     plain,
 )
-from show.trace import WARP, Launch
+from show.trace import Launch
 from show.words import counted, share
 
 SECTOR = 32

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from show.trace import Event, Launch, Region
+from show.events import Event
+from show.trace import Launch, Region
 
 
 def take_lab_shapes(launch: Launch, case: Any) -> None:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from show.events import SHUFFLE, WARP, Event
 from show.sheet import BLUE, FAINT, GREY, INK, SKY, Picture, Sheet, add_boxes, add_lines, plain
-from show.trace import SHUFFLE, WARP, Event, Launch
+from show.trace import Launch
 from show.words import counted, spans
 
 MAX_STEPS = 6

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from show.events import LOAD, VERBS, WRITES
 from show.shapes import drawn_shape
 from show.sheet import FAINT, INK, PALE, RED, Grid, Picture, Sheet, draw_grids, folded
-from show.trace import LOAD, VERBS, WRITES, Launch, Region, Touches
+from show.trace import Launch, Region, Touches
 from show.words import counted, spans
 
 ROWS_INSIDE = 24  # that are drawn of a long array, at the end that is overrun

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from show.events import ATOMIC, LOAD, STORE, WARP
 from show.shapes import drawn_shape
 from show.sheet import CYCLE, GREY, INK, PALE, SKY, WHITE, Grid, Picture, Sheet, draw_grids, folded
-from show.trace import ATOMIC, LOAD, STORE, WARP, Launch, Numbers, Region, Touches
+from show.trace import Launch, Numbers, Region, Touches
 from show.words import counted, listed
 
 MAX_BUFFERS = 4

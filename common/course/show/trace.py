@@ -10,26 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from show.events import WARP, Event, coordinates
+
 Numbers = Any  # a numpy array
-
-WARP = 32
-LOAD, STORE, ATOMIC, COPY, BARRIER, WARP_BARRIER, SHUFFLE = range(7)
-WRITES = (STORE, ATOMIC, COPY)
-VERBS = {LOAD: "reads", STORE: "writes", ATOMIC: "atomically updates", COPY: "writes"}
-
-
-class Event(NamedTuple):
-    """Something that one warp did, or a barrier that a whole block passed."""
-
-    type: int
-    block: int
-    warp: int
-    site: int
-    region: int
-    size: int
-    first: int
-    pattern: int
-    is_part: int
 
 
 class Place(NamedTuple):
@@ -66,14 +49,6 @@ class Touches(NamedTuple):
     block: Numbers
     thread: Numbers
     element: Numbers
-
-
-def coordinates(index: int, extent: list[int]) -> str:
-    """As the simulator's findings give them: "5", "(5, 2)" or "(5, 2, 0)"."""
-    x, y, z = index % extent[0], index // extent[0] % extent[1], index // extent[0] // extent[1]
-    if extent[2] > 1:
-        return f"({x}, {y}, {z})"
-    return f"({x}, {y})" if extent[1] > 1 else str(x)
 
 
 class Launch:
