@@ -17,6 +17,7 @@ include mk/labs.mk                # make lab0, make lab1, ...
 include mk/grade.mk               # make grade
 include mk/student.mk             # make watch, hint, submit, reset
 include mk/show.mk                # make show
+include mk/quiz.mk                # make quiz
 include mk/debug.mk               # make debug
 include mk/hunts.mk               # make hunt
 include mk/personal_hunts.mk      # make hunt HUNT=new

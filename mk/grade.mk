@@ -28,7 +28,7 @@ FORMAT1_LABS := $(foreach lab,$(LABS),$(if $(call lab_has,$(lab),cases.cpp),$(la
 # grader only that lab, and the next one, which a pass names. Every other command wants them all.
 GRADER_LIST := $(GRADE_DIR)/labs
 GRADER_HAS := $(shell cat $(GRADER_LIST) 2>/dev/null)
-GRADER_WANTS := $(if $(and $(LAB),$(filter grade grade-tools hint show debug bench,$(GOAL))), \
+GRADER_WANTS := $(if $(and $(LAB),$(filter grade grade-tools hint show quiz debug bench,$(GOAL))), \
     $(addprefix lab,$(shell printf '%s\n' $(LABS:lab%=%) | sort -n | grep -Fx -A1 -e $(call quote,$(LAB)))),$(LABS))
 GRADER_LABS := $(filter $(GRADER_HAS) $(GRADER_WANTS),$(LABS))
 

@@ -25,6 +25,9 @@ $(BUILD)/programs/lab3/every_kernel: $(call submission_objects,$(EVERY_KERNEL)) 
 	$(call link)
 TEST_PREREQUISITES += $(BUILD)/programs/lab3/every_kernel
 
+# Only the quiz's grader compiles this one, but lint and editors need its header too.
+$(call objects,tests/quiz/transpose.cu): CPPFLAGS += -I$(call lab_folder,lab6)
+
 TEST_CPPFLAGS := -I. -Itests $(CATCH2_CPPFLAGS) $(JSON_CPPFLAGS)
 TEST_PATH_MACROS := $(call define_string,REPOSITORY_ROOT,$(CURDIR)) \
     $(call define_string,BUILD_DIR,$(abspath $(BUILD)))

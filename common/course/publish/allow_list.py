@@ -10,7 +10,7 @@ from pathlib import Path
 from course_files import Lab, PublishError
 
 MAKE_FILES = """base in_turn options toolchain packages compile sim cublas install opencl labs grade
-    student show debug hunts personal_hunts bench calibrate editor chores"""
+    student show quiz debug hunts personal_hunts bench calibrate editor chores"""
 CODE_FOLDERS = "runtime program io sim opencl grader bench calibrate"
 
 SHARED = [
@@ -32,6 +32,8 @@ SHARED = [
     "common/course/*bench*.py",
     "common/course/prediction_words.py",
     "common/course/written_questions.py",
+    "common/course/quiz/*.py",
+    "common/course/quiz/sheet.css",
     "common/course/show/*.py",
     "common/course/show/page.css",
     "common/course/student/*.py",
@@ -49,6 +51,7 @@ SHARED = [
     "docs/student/matrix-files.md",
     "docs/student/platforms.md",
     "docs/student/predicted-time.md",
+    "docs/student/quiz.md",
     "docs/student/runtime-features.md",
     "docs/student/setup.md",
     "docs/student/show.md",
