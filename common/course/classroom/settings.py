@@ -37,6 +37,7 @@ NUMBERS: dict[str, dict[str, tuple[float, float, float]]] = {
     "speed": {"points": (0, 0, 1000), "target": (1, 0.01, 1000), "seconds": (300, 1, 3600)},
     "similarity": {"percent": (70, 1, 100)},
     "hunt": {"line_points": (5, 0, 1000), "fix_points": (10, 0, 1000)},
+    "quiz": {"sheets": (0, 0, 1)},
 }
 TEXTS = {
     "course": [
@@ -44,6 +45,7 @@ TEXTS = {
         *("submissions", "rubric", "gradebook", "column", "groups"),
     ],
     "hunt": ["dealt"],
+    "quiz": ["secret", "skip", "gpu"],
     "sandbox": ["visible"],
     "slurm": ["options"],
     "speed": ["sizes"],
