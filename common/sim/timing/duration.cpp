@@ -40,16 +40,18 @@ public:
         if (survey_.waiting.window > 0) {
             addLookBack(duration);
         }
-        const double dram =
-            scenario_.traffic.total().cost / gpu_.bytesPerCycle(gpu_.dramGigabytes());
         const double atomics =
             scenario_.relief.kind == Relief::kGlobalAtomics ? 0 : survey_.hotSpot.cycles;
-        duration.cycles = std::max({duration.cycles, dram, atomics, survey_.waiting.chainCycles});
+        duration.cycles = std::max({duration.cycles, dramCycles(), atomics, survey_.waiting.chainCycles});
         duration.cycles = std::max(duration.cycles, endOfSlowestBlock(duration.cycles));
         return duration;
     }
 
 private:
+    [[nodiscard]] double dramCycles() const {
+        return scenario_.traffic.total().cost / gpu_.bytesPerCycle(gpu_.dramGigabytes());
+    }
+
     // So many of the SM's blocks, from all over the grid.
     Replay replaySome(std::uint64_t count) {
         plan_.blocks.clear();
@@ -70,14 +72,15 @@ private:
 
     // The replay's queues overlap perfectly, and real units do not: a warp that waits for one
     // leaves another idle. Busy times are added as a norm, whose power gives the measured cost of
-    // two alike.
-    [[nodiscard]] double withInterference(const Tally& tally) const {
+    // two alike. L2 and DRAM count as one, since DRAM's rate was measured through L2.
+    [[nodiscard]] double withInterference(const Tally& tally, double dramCycles) const {
         using Unit = Prediction::Unit;
         const auto& busy = tally.busyCycles;
         const std::array parts{std::max(busy[Unit::kIssue], busy[Unit::kFp32]),
                                std::max({busy[Unit::kInteger], busy[Unit::kFp64],
                                          busy[Unit::kSpecial], busy[Unit::kTensor]}),
-                               busy[Unit::kShared] + busy[Unit::kL1]};
+                               busy[Unit::kShared] + busy[Unit::kL1],
+                               std::max(busy[Unit::kL2], dramCycles)};
         const double most = *std::max_element(parts.begin(), parts.end());
         const double power = 1 / std::log2(std::clamp(gpu_.twoBusyUnits, 1.001, 2.0));
         double sum = 0;
@@ -110,8 +113,11 @@ private:
             duration.cycles += cyclesFor(replaySome(tail), tailWork);
             plan_.mostEvents = scenario_.mostEvents;
         }
+        // No unit is busy until the first loads are back.
+        const double firstData = scenario_.traffic.total().misses > 0 ? gpu_.dramLatency : 0;
+        const double times = work / duration.replay.work;
         duration.cycles = std::max(
-            duration.cycles, withInterference(duration.replay.tally) * work / duration.replay.work);
+            duration.cycles, firstData + times * withInterference(duration.replay.tally, dramCycles() / times));
         if (scenario_.spreadsEvenly) {
             duration.cycles = std::max(duration.cycles, 2 * gpu_.dramLatency);
         }

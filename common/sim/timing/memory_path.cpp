@@ -13,6 +13,14 @@ double between(double sectorCycles, double lineCycles, unsigned sectors) {
     return sectorCycles + (lineCycles - sectorCycles) * (sectors - 1) / (kLineSectors - 1);
 }
 
+// L2 keeps an error-correcting code for each sector. So a store that leaves part of a sector as it
+// was must read it first, which takes one more pass.
+double cyclesToWrite(const Gpu& gpu, std::uint32_t words) {
+    const bool isPartial = sectorsAmong(words) != fullSectorsAmong(words);
+    return between(gpu.l2WriteSector, gpu.l2WriteLine, countLanes(sectorsAmong(words))) +
+           (isPartial ? gpu.l2ReadLine / kLineSectors : 0);
+}
+
 }  // namespace
 
 MemoryPath::MemoryPath(const Subject& subject, const Population& population, const Plan& plan,
@@ -25,6 +33,8 @@ MemoryPath::MemoryPath(const Subject& subject, const Population& population, con
     for (const Demand& demand : demands) {
         dramCycles_.push_back((demand.cost / std::max(demand.freshLines, 1.0) + inherited) *
                               cyclesAByte);
+        fillCycles_.push_back(demand.readBytes / kLineBytes / std::max(demand.freshLines, 1.0) *
+                              gpu_.l2FillLine * plan.busySms / gpu_.sms);
     }
     missesDue_.assign(demands.size(), 0.5);
     tally.movedSectors.resize(demands.size());
@@ -95,10 +105,8 @@ double MemoryPath::access(const Op& op, const Line& line, std::uint64_t number, 
     const unsigned passes = plan_.relief.kind == Relief::kGlobalAtomics ? sectors : line.passes;
     const double l2Cycles = op.kind == Op::kAtomic ? passes * gpu_.l2AtomicSector
                             : isLoad ? between(gpu_.l2ReadSector, gpu_.l2ReadLine, sectors)
-                                     : between(gpu_.l2WriteSector, gpu_.l2WriteLine, sectors);
-    l2_.serve(at.now,
-              misses ? gpu_.l2FillLine * sectors / kLineSectors * plan_.busySms / gpu_.sms : 0,
-              gpu_.l2Latency);
+                                     : cyclesToWrite(gpu_, line.words);
+    l2_.serve(at.now, line.isFresh ? fillCycles_[op.slot] : 0, gpu_.l2Latency);
     const auto share = plan_.relief.covers(Relief::kScatter, op)
                            ? std::optional(plan_.relief.sectorShare)
                            : std::nullopt;

@@ -68,6 +68,7 @@ private:
     Queue portIn_, portOut_, l2_, dram_, hostLink_, hotSpot_;
     double fills_ = 0;
     std::vector<double> dramCycles_;  // by slot, for a fresh line
+    std::vector<double> fillCycles_;  // the same in L2, for what comes from DRAM
     std::vector<double> missesDue_;
     double dramLoad_ = 0;  // how busy it has been lately
     double dramLoadAt_ = 0;

@@ -327,6 +327,9 @@ private:
         loadStoreUnit_.serve(now_, fills);
         result_.tally.busyCycles[Prediction::kL1] += fills;
         lastStoreAt_ = op.kind == Op::kLoad ? lastStoreAt_ : std::max(lastStoreAt_, arrival);
+        if (op.kind == Op::kStore) {
+            warp.drainedAt = std::max(warp.drainedAt, arrival - gpu_.l2Latency / 2);
+        }
         events_ += event.lines / 2;
         for (unsigned word = 0; word < op.outputCount; ++word) {
             warp.loadedWords.add(arrival);
@@ -370,7 +373,10 @@ private:
         seat.atBarrier.clear();
     }
 
-    void endWarp(const WarpState& warp) {
+    // A warp keeps its place until its stores have reached L2, which is half of the round trip.
+    // Nsight Compute calls this a drain stall.
+    void endWarp(WarpState& warp) {
+        warp.time = std::max(warp.time, warp.drainedAt);
         Seat& seat = seatOf(warp);
         warpCycles_ += warp.time - seat.startedAt;
         result_.cycles = std::max(result_.cycles, warp.time);

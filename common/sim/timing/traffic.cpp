@@ -97,9 +97,7 @@ public:
         }
         if (kind != Op::kStore) {
             const unsigned wanted = sectorsAmong(words) & ~fullSectorsAmong(state.dirtyWords);
-            fetch(wanted, state.sectors, counts.warm.bySlot[slot]);
-            fetch(state.writer == kInherited ? sectorsAmong(words) : wanted, state.ownSectors,
-                  counts.cold.bySlot[slot]);
+            read(state, sectorsAmong(words), wanted, slot);
         }
         if (kind == Op::kStore || kind == Op::kAtomic) {
             state.dirtyWords |= words;
@@ -116,6 +114,7 @@ public:
                const Touch* begin, const Touch* end) {
         std::uint32_t slot = kInherited;
         std::uint64_t shift = 0;
+        ++turn_;
         for (const Touch* each = begin; each != end; ++each) {
             if (each->slot != slot) {
                 slot = each->slot;
@@ -140,12 +139,30 @@ private:
         return sectors == 0 ? 0 : std::max(bytesIn(sectors), l2_.gpu_.dramLoneReadBytes);
     }
 
-    void fetch(unsigned wanted, std::uint8_t& present, Demand& demand) const {
-        if ((wanted & ~present) != 0) {
-            const unsigned after = present | withPartners(wanted);
-            demand.add({0, 1, bytesIn(after & ~present), 0, readCost(after) - readCost(present)},
-                       weight_);
-            present = static_cast<std::uint8_t>(after);
+    // Returns whether any of the sectors had to come from DRAM.
+    bool fetch(unsigned wanted, std::uint8_t& present, Demand& demand) const {
+        if ((wanted & ~present) == 0) {
+            return false;
+        }
+        const unsigned after = present | withPartners(wanted);
+        demand.add({0, 1, bytesIn(after & ~present), 0, readCost(after) - readCost(present)},
+                   weight_);
+        present = static_cast<std::uint8_t>(after);
+        return true;
+    }
+
+    // Blocks that start together, one on each SM, ask for a line that they share at about the same
+    // time. DRAM sends it once, and they all wait for it.
+    void read(State& state, unsigned sectors, unsigned unwritten, std::uint32_t slot) {
+        Demand& warm = counts.warm.bySlot[slot];
+        Demand& cold = counts.cold.bySlot[slot];
+        const bool missesWarm = fetch(unwritten, state.sectors, warm);
+        if (fetch(state.writer == kInherited ? sectors : unwritten, state.ownSectors, cold)) {
+            state.fetchedAt = turn_;
+            state.missedWarm = missesWarm;
+        } else if (state.fetchedAt != 0 && turn_ - state.fetchedAt < l2_.gpu_.sms) {
+            cold.misses += weight_;
+            warm.misses += state.missedWarm && !missesWarm ? weight_ : 0;
         }
     }
 
@@ -178,6 +195,7 @@ private:
 
     L2& l2_;
     double weight_;
+    std::uint32_t turn_ = 0;  // counts the turns that blocks have taken
 };
 
 namespace {

@@ -21,7 +21,7 @@ namespace sim::timing {
 // What one instruction asks of DRAM, in the whole launch.
 struct Demand {
     double freshLines = 0;
-    double misses = 0;  // fresh lines that must wait for DRAM
+    double misses = 0;  // fresh lines that wait for DRAM, even if another block asked first
     double readBytes = 0;
     double writtenBytes = 0;
     double cost = 0;  // the bytes that DRAM could stream in the time that these take
@@ -61,7 +61,9 @@ private:
         std::uint32_t writer = 0;  // a slot of that launch, or kInherited
         std::uint8_t sectors = 0;
         std::uint8_t ownSectors = 0;  // those that would be there after a cold start
+        bool missedWarm = false;      // the last fetch was needed after a warm start too
         std::uint32_t block = 0;      // that last wrote it
+        std::uint32_t fetchedAt = 0;  // the turn of the block that last made it come from DRAM
     };
 
     const Gpu& gpu_;

@@ -51,6 +51,7 @@ struct WarpState {
     History loadedWords;  // when each arrived, and so freed its place among the registers
     unsigned trips = 0;
 
+    double drainedAt = 0;  // when its last store has reached L2
     double copiesArriveAt = 0;
     std::deque<double> copyGroups;
     bool hasPolled = false;
