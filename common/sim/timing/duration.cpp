@@ -42,7 +42,8 @@ public:
         }
         const double atomics =
             scenario_.relief.kind == Relief::kGlobalAtomics ? 0 : survey_.hotSpot.cycles;
-        duration.cycles = std::max({duration.cycles, dramCycles(), atomics, survey_.waiting.chainCycles});
+        duration.cycles =
+            std::max({duration.cycles, dramCycles(), atomics, survey_.waiting.chainCycles});
         duration.cycles = std::max(duration.cycles, endOfSlowestBlock(duration.cycles));
         return duration;
     }
@@ -117,7 +118,8 @@ private:
         const double firstData = scenario_.traffic.total().misses > 0 ? gpu_.dramLatency : 0;
         const double times = work / duration.replay.work;
         duration.cycles = std::max(
-            duration.cycles, firstData + times * withInterference(duration.replay.tally, dramCycles() / times));
+            duration.cycles,
+            firstData + times * withInterference(duration.replay.tally, dramCycles() / times));
         if (scenario_.spreadsEvenly) {
             duration.cycles = std::max(duration.cycles, 2 * gpu_.dramLatency);
         }

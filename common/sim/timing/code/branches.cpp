@@ -1,19 +1,27 @@
 // A branch stops the compiler from starting later loads early, so it matters which ones ptxas
 // removes: those round a few instructions, and three in four of a simple counted loop's.
 #include <algorithm>
+#include <set>
+#include <string>
 
 #include "sim/timing/code/passes.h"
 
 namespace sim::timing {
 namespace {
 
-// In issue slots.
+// In issue slots. ptxas predicates a longer arm if that lets a load from global memory start
+// earlier, or be waited for later.
 constexpr float kLongestPredicatedArm = 8;
+constexpr float kLongestArmWithALoad = 18;
 constexpr float kLongestUnrolledLoop = 48;
 constexpr std::uint8_t kUnrolling = 4;
 
 bool isConditional(const Instruction& instruction) {
     return instruction.role == Role::kBranch && instruction.guard != kNoRow;
+}
+
+bool isGlobalLoad(const Instruction& instruction) {
+    return instruction.role == Role::kLoad && instruction.space == Space::kGlobal;
 }
 
 // Whether the ops from `begin` up to `end` are few, and have no real branch, barrier or wait.
@@ -28,6 +36,42 @@ bool isShortAndStraight(const Lowering& lowering, std::uint32_t begin, std::uint
         slots += op.cost.issue;
     }
     return slots <= longest;
+}
+
+// The registers that loads from global memory fill.
+std::set<std::string> loadedRegisters(const Function& function) {
+    std::set<std::string> names;
+    for (const Instruction& instruction : function.code) {
+        if (isGlobalLoad(instruction)) {
+            names.insert(operandOf(instruction, 0).name);
+        }
+    }
+    names.erase("");
+    return names;
+}
+
+// The arms run from `begin` to `middle`, and from there to `end`. An atomic keeps its branch.
+bool canPredicate(const Lowering& lowering, const std::set<std::string>& loaded,
+                  std::uint32_t begin, std::uint32_t middle, std::uint32_t end) {
+    const auto fit = [&](float longest) {
+        return isShortAndStraight(lowering, begin, middle, longest) &&
+               isShortAndStraight(lowering, middle, end, longest);
+    };
+    if (end < middle || !fit(kLongestArmWithALoad)) {
+        return false;
+    }
+    bool hasLoad = false;
+    for (std::uint32_t pc = begin; pc < end; ++pc) {
+        const Instruction& instruction = lowering.function.code[pc];
+        if (instruction.role == Role::kAtomic && !instruction.isOfMemoryBarrier) {
+            return false;
+        }
+        hasLoad = hasLoad || isGlobalLoad(instruction);
+        for (const ptx::Operand& operand : instruction.statement->operands) {
+            hasLoad = hasLoad || loaded.count(operand.name) != 0;
+        }
+    }
+    return hasLoad || fit(kLongestPredicatedArm);
 }
 
 // Whether the instruction is like `add %r1, %r1, step`.
@@ -80,6 +124,7 @@ void spread(Cost& cost) {
 // It goes backwards, so that an inner branch is settled before the one round it.
 void predicateBranches(Lowering& lowering) {
     const std::vector<Instruction>& code = lowering.function.code;
+    const std::set<std::string> loaded = loadedRegisters(lowering.function);
     for (auto pc = static_cast<std::uint32_t>(code.size()); pc-- > 0;) {
         if (!isConditional(code[pc]) || code[pc].targets[0].pc <= pc) {
             continue;
@@ -90,8 +135,7 @@ void predicateBranches(Lowering& lowering) {
         const bool hasElse = last.role == Role::kBranch && last.guard == kNoRow;
         const std::uint32_t end = hasElse ? last.targets[0].pc : middle;
         Op& branch = lowering.ops[pc];
-        if (end >= middle && isShortAndStraight(lowering, pc + 1, middle, kLongestPredicatedArm) &&
-            isShortAndStraight(lowering, middle, end, kLongestPredicatedArm)) {
+        if (canPredicate(lowering, loaded, pc + 1, middle, end)) {
             branch.kind = Op::kPredication;
             branch.cost = {};
             branch.arms = {armOf(lowering, pc + 1, middle), armOf(lowering, middle, end)};
