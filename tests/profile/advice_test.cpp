@@ -91,3 +91,12 @@ TEST_CASE("Advice is ranked by its saving, and silent where that is small", "[pr
     CHECK(adviceOn("stride-that-costs-little", gpu) == nlohmann::json::array());
     CHECK_THAT(firstAdvice("divergence", gpu, "divergence"), ContainsSubstring("warp divergence"));
 }
+
+TEST_CASE("A job left to the first thread gets advice only if it is most of the work",
+          "[profile]") {
+    const std::string gpu = GENERATE("", "h100");
+    CAPTURE(gpu);
+    CHECK_THAT(adviceOn("first-thread-does-little", gpu).dump(), !ContainsSubstring("idle"));
+    CHECK_THAT(firstAdvice("first-thread-does-most", gpu, "first thread"),
+               ContainsSubstring("to a single thread"));
+}

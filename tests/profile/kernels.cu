@@ -182,6 +182,36 @@ CASE("divergence") {
     unevenLoops<<<2048, kThreads>>>(out, 1024);
 }
 
+// Each warp adds its values with shuffles, and the first thread adds `count` of the block's sums.
+__global__ void finishInOneThread(const float* in, float* out, int count) {
+    __shared__ float sums[kThreads];
+    float sum = in[globalIndex()];
+    for (int distance = 16; distance > 0; distance /= 2) {
+        sum += __shfl_xor_sync(~0U, sum, distance);
+    }
+    sums[threadIdx.x] = sum;
+    __syncthreads();
+    if (threadIdx.x == 0) {  // first thread
+        float total = 0;
+        for (int i = 0; i < count; ++i) {
+            total += sums[i * (kThreads / count)];
+        }
+        out[blockIdx.x] = total;
+    }
+}
+void finishSums(int count) {
+    Buffer<float> in(8192 * kThreads);
+    Buffer<float> out(8192);
+    cudaMemset(in, 0, 8192 * kThreads * sizeof(float));
+    finishInOneThread<<<8192, kThreads>>>(in, out, count);
+}
+CASE("first-thread-does-little") {
+    finishSums(kThreads / 32);
+}
+CASE("first-thread-does-most") {
+    finishSums(kThreads);
+}
+
 __global__ void twice(float* values) {
     values[globalIndex()] *= 2;
 }

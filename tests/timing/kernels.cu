@@ -86,6 +86,64 @@ CASE("partial_writes") {
     writeEvery<<<kLarge / 1024, 1024>>>(out, 2);
 }
 
+// Each thread writes one word of a line, in a buffer that stays in L2.
+__global__ void writeWords(float* out) {
+    out[threadNumber() % 4096 * 32] = 1;
+}
+
+CASE("partial_stores") {
+    Buffer<float> out(4096 * 32);
+    writeWords<<<(1 << 22) / kThreads, kThreads>>>(out);
+}
+
+// An SM holds one block at a time, and runs 200.
+CASE("drain") {
+    constexpr int kShared = 150 << 10;
+    const int blocks = 200 * multiprocessors();
+    Buffer<float> out(blocks * 32);
+    cudaFuncSetAttribute(writeEvery, cudaFuncAttributeMaxDynamicSharedMemorySize, kShared);
+    writeEvery<<<blocks, 32, kShared>>>(out, 1);
+}
+
+// Every block reads the same 16 lines, each once the one before has arrived.
+__global__ void followTogether(const int* zeros, int* out) {
+    int found = 0;
+    for (int line = 0; line < 16; ++line) {
+        found = zeros[32 * line + found];
+    }
+    out[threadNumber()] = found;
+}
+
+CASE("shared_misses") {
+    Zeros<int> zeros(16 * 32);
+    Buffer<int> out(multiprocessors() * 32);
+    followTogether<<<multiprocessors(), 32>>>(zeros, out);
+}
+
+template <int kSteps>
+__global__ void loadUnderGuards(const float* in, float* out, int count) {
+    float sum = 0;
+#pragma unroll
+    for (int line = 0; line < 16; ++line) {
+        if (const int i = 32 * line + threadIdx.x; i < count) {
+            float x = in[i];
+#pragma unroll
+            for (int step = 0; step < kSteps; ++step) {
+                x = x * x + 0.1F;
+            }
+            sum += x;
+        }
+    }
+    out[threadIdx.x] = sum;
+}
+
+CASE("guarded_loads") {
+    Zeros<float> in(16 * 32);
+    Buffer<float> out(32);
+    loadUnderGuards<10><<<1, 32>>>(in, out, 16 * 32);
+    loadUnderGuards<24><<<1, 32>>>(in, out, 16 * 32);
+}
+
 CASE("small_blocks") {
     Buffer<float> out(1 << 22);
     writeEvery<<<(1 << 22) / 32, 32>>>(out, 1);

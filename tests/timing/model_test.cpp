@@ -21,6 +21,13 @@ sim::timing::Gpu shippedGpu(const std::string& name = "h100") {
     return sim::timing::loadGpu(name, test::repositoryRoot() / "data/gpus");
 }
 
+// On an H100, without the overhead of launching.
+double cyclesOf(const nlohmann::json& report, std::size_t launch = 0) {
+    const sim::timing::Gpu gpu = shippedGpu();
+    return (microsecondsOf(report, launch) - gpu.eventMicroseconds - gpu.launchMicroseconds) *
+           gpu.clockMegahertz;
+}
+
 double dramBytes(const nlohmann::json& prediction, const char* direction) {
     return prediction.at("bytes").at(direction);
 }
@@ -107,6 +114,29 @@ TEST_CASE("Sectors that are written in part must be read, unless others complete
     CHECK(dramBytes(predictionOf(report, 1), "dram_read") > 200 * kMebibyte);
     CHECK_THAT(dramBytes(predictionOf(predicted("folded_grid")), "dram_read"),
                WithinRel(64 * kMebibyte, 0.1));
+}
+
+TEST_CASE("A store of part of a sector costs L2 a read as well", "[timing]") {
+    const sim::timing::Gpu gpu = shippedGpu();
+    CHECK_THAT(cyclesOf(predicted("partial_stores")),
+               WithinRel((1 << 22) / gpu.sms * (gpu.l2WriteSector + gpu.l2ReadLine / 4), 0.05));
+}
+
+TEST_CASE("A block keeps its place until its stores have reached L2", "[timing]") {
+    const double beyondTurnaround =
+        cyclesOf(predicted("drain")) / 200 - shippedGpu().blockTurnaround;
+    CHECK(beyondTurnaround > shippedGpu().l2Latency / 2);
+    CHECK(beyondTurnaround < shippedGpu().l2Latency);
+}
+
+TEST_CASE("Blocks that want a line at the same time all wait for DRAM", "[timing]") {
+    CHECK_THAT(cyclesOf(predicted("shared_misses")), WithinRel(16 * shippedGpu().dramLatency, 0.2));
+}
+
+TEST_CASE("Loads under short guards overlap, and those under long ones take turns", "[timing]") {
+    const nlohmann::json report = predicted("guarded_loads");
+    CHECK(cyclesOf(report, 0) < 8 * shippedGpu().dramLatency);
+    CHECK(cyclesOf(report, 1) > 16 * shippedGpu().dramLatency);
 }
 
 TEST_CASE("A few blocks of a 4096-cubed multiply show what its waves share in L2", "[timing]") {

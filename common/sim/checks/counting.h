@@ -23,6 +23,8 @@ inline void countInstruction(const Step& step, LaneMask active, Counters& counte
         ++counters.branches;
         if (step.lanes != 0 && step.lanes != active) {
             ++counters.divergentBranches;
+            const bool partsFirstLane = step.lanes == 1 || (active & ~step.lanes) == 1;
+            counters.firstLaneBranches += active == kAllLanes && partsFirstLane ? 1 : 0;
         }
     }
 }

@@ -169,6 +169,15 @@ std::string adviseDivergence(const Evidence& of) {
     if (of.line.divergentBranches == 0) {
         return "";
     }
+    // Leaving a job to one lane, as in if (lane == 0), is right unless it is most of the work.
+    if (2 * of.line.firstLaneBranches > of.line.divergentBranches) {
+        if (2 * of.total.idleLanes < kLanesOfAWarp * of.total.instructions) {
+            return "";
+        }
+        return of.here() +
+               "leaves much of the kernel's work to a single thread, while the other lanes of its "
+               "warp sit idle. Share that work out among the threads, as a reduction does.";
+    }
     return concat(of.here(), "has warp divergence in ",
                   100 * of.line.divergentBranches / of.line.branches,
                   "% of its branches, so that lanes sit idle. Give the same kind of work to "

@@ -45,6 +45,7 @@ Counters& Counters::operator+=(const Counters& later) {
     flops += later.flops;
     doubleInstructions += later.doubleInstructions;
     idleLanes += later.idleLanes;
+    firstLaneBranches += later.firstLaneBranches;
     return *this;
 }
 

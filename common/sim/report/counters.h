@@ -68,9 +68,10 @@ struct Counters {
     std::uint64_t globalAtomicReplays = 0;
     std::uint64_t sharedAtomicReplays = 0;
     std::uint64_t flops = 0;  // a thread; a fused multiply-add is two
-    // These two are for the advice alone.
+    // These are for the advice alone.
     std::uint64_t doubleInstructions = 0;  // a warp: its arithmetic in double precision
     std::uint64_t idleLanes = 0;           // summed over the instructions
+    std::uint64_t firstLaneBranches = 0;   // divergent ones that part lane 0 from all the others
 
     Counters& operator+=(const Counters& later);
 
