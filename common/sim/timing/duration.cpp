@@ -81,7 +81,7 @@ private:
                                std::max({busy[Unit::kInteger], busy[Unit::kFp64],
                                          busy[Unit::kSpecial], busy[Unit::kTensor]}),
                                busy[Unit::kShared] + busy[Unit::kL1],
-                               std::max(busy[Unit::kL2], dramCycles)};
+                               std::max(tally.l2Cycles, dramCycles)};
         const double most = *std::max_element(parts.begin(), parts.end());
         const double power = 1 / std::log2(std::clamp(gpu_.twoBusyUnits, 1.001, 2.0));
         double sum = 0;

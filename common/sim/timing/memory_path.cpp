@@ -147,6 +147,7 @@ double MemoryPath::freeAt() const {
 }
 
 void MemoryPath::finish() {
+    tally_.l2Cycles = std::max({portIn_.busyCycles, portOut_.busyCycles, l2_.busyCycles});
     const double alone = gpu_.sms / plan_.busySms;
     tally_.busyCycles[Prediction::kL2] =
         std::max({portIn_.busyCycles, portOut_.busyCycles, l2_.busyCycles * alone});

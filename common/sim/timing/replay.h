@@ -73,6 +73,8 @@ struct Plan {
 // What has passed through the SM. These all grow in step with the work.
 struct Tally {
     std::array<double, Prediction::kUnitCount> busyCycles{};
+    // Of its link to L2 or its share of L2, which is larger where other SMs are idle.
+    double l2Cycles = 0;
     double sharedWavefronts = 0;
     double l1Sectors = 0;
     double l1LoadSectors = 0;
