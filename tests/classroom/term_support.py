@@ -66,7 +66,11 @@ def moodle_files(lab, students, groups=None):
 
 
 class TermCase(ScratchTest):
-    def grade_lab(self, run, _scratch):
+    def grade_labs(self, runs, _scratch):
+        for run in runs:
+            self.grade_lab(run)
+
+    def grade_lab(self, run):
         run.reference = report(100)
         for row in (each for each in run.rows if each.choice.files):
             text = row.choice.files[run.lab.file].decode()
@@ -88,7 +92,7 @@ class TermCase(ScratchTest):
         said = io.StringIO()
         with contextlib.ExitStack() as stack:
             stack.enter_context(mock.patch.object(sys, "argv", words))
-            stack.enter_context(mock.patch.object(program, "grade_lab", self.grade_lab))
+            stack.enter_context(mock.patch.object(program, "grade_labs", self.grade_labs))
             stack.enter_context(mock.patch("signal.signal"))
             stack.enter_context(contextlib.redirect_stdout(said))
             stack.enter_context(contextlib.redirect_stderr(said))
