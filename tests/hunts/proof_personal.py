@@ -14,7 +14,7 @@ from bughunt.checker import Checker
 from bughunt.deck import bugs_of
 from bughunt.kernels import read_kernels
 from classroom.download import Student
-from classroom.hunt_grading import build_tools
+from classroom.equipment import build_tools
 from classroom.hunt_record import Dealt, Record, read_record
 from student.identity import draws
 
@@ -45,7 +45,7 @@ class Class(ScratchTest):
 
     def test_the_tools_are_built_under_a_make_that_names_several_labs(self):
         with mock.patch.dict(os.environ, MAKEFLAGS=" -- LAB=0,3"):
-            build_tools(mock.Mock(**{"options.build": BUILD}))
+            build_tools("hunt-tools", Path(BUILD))
         self.assertTrue(Path(BUILD, "hunt/grader").exists())
 
     def test_the_line_and_the_fix_are_graded(self):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 import shlex
+import subprocess
 from argparse import Namespace
 from pathlib import Path
 
@@ -15,6 +16,15 @@ from classroom.sandbox import Sandbox, toolchain_folders
 from classroom.settings import Settings
 from classroom.store import Store
 from classroom.text_file import read_text
+
+
+def build_tools(target: str, build: Path) -> None:
+    """Only the settings show that a lab has hunts or quizzes, so make has not built their tools."""
+    # It inherits the options of make class, which may name several labs.
+    command = ["make", "--silent", target, "LAB=", f"BUILD={build}"]
+    ended = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if ended.returncode != 0:
+        raise RefusalError(f"make {target} failed:\n{ended.stdout}{ended.stderr}")
 
 
 def make_sandbox(options: Namespace, lab: Lab, settings: Settings) -> Sandbox:

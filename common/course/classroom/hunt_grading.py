@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import subprocess
 from argparse import Namespace
 from collections.abc import Mapping
 from dataclasses import replace
@@ -15,15 +14,6 @@ from classroom.grading import Grader, Job, Result, do_jobs
 from classroom.hunt_record import Dealt, Record
 from classroom.lab import Lab
 from classroom.part import LabRun
-
-
-def build_tools(run: LabRun) -> None:
-    """Only the settings show that a lab has hunts, so make has not built these beforehand."""
-    # It inherits the options of make class, which may name several labs.
-    command = ["make", "--silent", "hunt-tools", "LAB=", f"BUILD={run.options.build}"]
-    ended = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-    if ended.returncode != 0:
-        raise RefusalError(f"The hunts' grader could not be built:\n{ended.stdout}{ended.stderr}")
 
 
 def grader_for(dealt: Dealt, record: Record, run: LabRun, of_lab: Grader) -> Grader:

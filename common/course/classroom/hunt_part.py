@@ -16,16 +16,16 @@ from bughunt.checker import findings_in
 from bughunt.hunt import code_in
 from bughunt.lines import mark_line
 from classroom.archives import Unpacker
-from classroom.choice import MAX_SOURCE_BYTES, SOURCE, clean, listed
+from classroom.choice import BUG_HUNT, MAX_SOURCE_BYTES, SOURCE, clean, listed
+from classroom.equipment import build_tools
 from classroom.grading import Grader, Result
-from classroom.hunt_grading import build_tools, grade_fixes, grader_for
+from classroom.hunt_grading import grade_fixes, grader_for
 from classroom.hunt_record import RECORD, Dealt, Record, read_record
 from classroom.hunt_roster import Roster
 from classroom.part import LabRun, Part
 from classroom.rows import Mark, Row
 from classroom.versions import Candidate, latest
 
-IS_A_HUNT = re.compile(rb'#\s*include\s*"launches\.h"')
 MAX_FILES = 50
 MAX_SHOWN = 20_000  # characters of the student's file, and of the grader's text
 
@@ -51,7 +51,7 @@ def hunt_files(row: Row, record: Record, own: str) -> dict[str, list[Candidate]]
             is_other = re.search(
                 rf"(practice\d+|lab(?!{record.lab}_)\d+)_hunt|kernels/", entry.path
             )
-            if not code and IS_A_HUNT.search(data) and not is_other:
+            if not code and BUG_HUNT.search(data) and not is_other:
                 code = own
             if code in dealt:
                 upload = row.student.uploads.get(entry.parts[0], 0)
@@ -106,7 +106,7 @@ class HuntPart(Part):
                     dealt = by_code[code]
                     by_kernel[dealt.hunt.working, str(dealt.hidden)].append((dealt, facts))
         print(f"Hunts: {sum(map(len, by_kernel.values()))} handed in", flush=True)
-        build_tools(run)
+        build_tools("hunt-tools", run.options.build)
         for same in by_kernel.values():
             of_kernel = grader_for(same[0][0], record, run, grader)
             grade_fixes(

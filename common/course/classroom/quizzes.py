@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import json
 import secrets
-import subprocess
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, replace
@@ -18,6 +17,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from classroom import RefusalError
+from classroom.equipment import build_tools
 from classroom.grading import Grader, write_files
 from classroom.part import LabRun, Part
 from classroom.rows import Row
@@ -83,11 +83,7 @@ def quiz_in_sandbox(grader: Grader, order: Order, files: Mapping[str, bytes], st
 
 
 def equip(run: LabRun, grader: Grader) -> Grader:
-    """Only the settings show that a lab has quizzes, so make has not built their tools."""
-    command = ["make", "--silent", "quiz-tools", "LAB=", f"BUILD={run.options.build}"]
-    ended = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-    if ended.returncode != 0:
-        raise RefusalError(f"The quiz's grader could not be built:\n{ended.stdout}{ended.stderr}")
+    build_tools("quiz-tools", run.options.build)
     for_run = [*grader.sandbox.for_run, run.options.simulator.with_name("timing-model.so")]
     return replace(grader, device="sim", sandbox=replace(grader.sandbox, for_run=for_run))
 
