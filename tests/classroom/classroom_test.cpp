@@ -30,7 +30,7 @@ TEST_CASE("make class reads downloads and writes gradebooks", "[class]") {
 }
 
 TEST_CASE("make class runs a term", "[class]") {
-    runModule(GENERATE("test_term", "test_lateness", "test_groups"));
+    runModule(GENERATE("test_term", "test_lateness", "test_groups", "test_reruns"));
 }
 
 // These have submissions that take all the memory or processes that the sandbox allows them.

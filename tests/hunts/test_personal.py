@@ -119,6 +119,7 @@ class Lines(unittest.TestCase):
     def test_an_answer_is_read_as_students_write_it(self):
         answers = {"?": [], "17": [17], "line 17.": [17], "#17 ?": [17], "17, as i < 32": [17]}
         answers.update({"17, 18": [17, 18], "17 or 30": [17, 30], "17-19": [17, 19]})
+        answers.update({"17: 0 should be 1": [17], "17 (32 is meant)": [17], "17 // 31": [17]})
         for answer, lines in answers.items():
             self.assertEqual(named_lines(f"// line with the BUG:{answer}\r\n// 5"), lines, answer)
 
@@ -169,6 +170,7 @@ class Rosters(unittest.TestCase):
 
     def test_a_bad_roster_is_refused(self):
         bad = {"": "0 students", "a\nA\n": "2 times", "a,b,c\n1,2,3\n": "neither Canvas"}
+        bad.update(dict.fromkeys(["name,login\na,b", "a,a@example.org", "a\t101"], "neither"))
         for text, why in bad.items():
             with self.assertRaisesRegex(RefusalError, why):
                 roster_of(text)

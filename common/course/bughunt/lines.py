@@ -7,15 +7,15 @@ import re
 from bughunt.hunt import Hunt
 
 ANSWER = re.compile(r"line with the bug *:(.*)", re.I)
+# A colon, a bracket or // starts a remark, as in `31: 0 should be 1`, and so ends the list.
+NUMBERS = re.compile(r"\D*(\d{1,9}(?:(?:(?!//)[^\w:(]|or|and|to)+\d{1,9})*)")
 COMMENT_OR_TOKEN = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)|(\w+|\S)", re.S)
 MAX_ADDED_TOKENS = 40  # Enough for a new statement or a guard, and too few for a new kernel.
 
 
 def named_lines(text: str) -> list[int]:
     """An answer has exactly one. A remark may follow it, as in `31, since i < 32 is meant`."""
-    lists = (
-        re.match(r"\D*(\d{1,9}(?:(?:\W|or|and|to)+\d{1,9})*)", x) for x in ANSWER.findall(text)
-    )
+    lists = map(NUMBERS.match, ANSWER.findall(text))
     return sorted({int(number) for x in lists if x for number in re.findall(r"\d+", x[1])})
 
 

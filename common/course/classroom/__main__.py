@@ -15,7 +15,7 @@ from classroom.course import open_labs, write_term
 from classroom.lab import Lab
 from classroom.options import read_options
 from classroom.results import say, write_lab
-from classroom.saved import load_rows
+from classroom.saved import load_rows, remember_settings
 from classroom.settling import check_settings, settle
 
 EXIT_REFUSED = 2
@@ -41,6 +41,8 @@ def run_class(shared: Namespace, named: list[Namespace], stack: ExitStack) -> in
     for run in course.runs:
         if not run.is_frozen:
             write_lab(run, course.store is not None)
+        elif run.settings.is_for_a_term:
+            remember_settings(run)  # They have its weight and its deadline.
         notes += [f"Lab {run.lab.number}: {note}" for note in run.notes]
     if course.store:
         write_term(course, course.store, people, notes)

@@ -16,6 +16,7 @@ from classroom.choice import Choice, Chooser, listed
 from classroom.download import open_download, plain
 from classroom.equipment import make_grader
 from classroom.grading import Grader, Job, Result, do_jobs
+from classroom.groups import file_named_for, listed_groups
 from classroom.lab import Lab
 from classroom.part import LabRun
 from classroom.parts import parts_of
@@ -42,10 +43,10 @@ def read_download(run: LabRun, labs: list[Lab]) -> None:
             run.read_gradebook(options.gradebook, options.column).match(
                 [Row(student, Choice()) for student in students]
             )
+        groups = listed_groups(run) if settings.section("files") else {}
         for row in run.rows:
             student = row.student
-            names = [student.group, *student.aliases, student.name, student.id]
-            row.choice = chooser.choose(student, settings.of_student("files", *names))
+            row.choice = chooser.choose(student, file_named_for(student, groups, run))
             if row.choice.files:
                 row.choice.files = run.store.kept(run.store.keep(row.choice.files))
             for part in parts_of(run):

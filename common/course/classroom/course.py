@@ -125,9 +125,16 @@ def open_labs(
         settings = own[lab]
         options.dest, options.settings = dest, settings.file
         sources.fill_in(options, settings, lab)
+        if is_term or not options.submissions:  # One COLUMN= cannot serve a run for several labs.
+            options.column = options.column or lab_store.state.get("column", "")
         title = title_of(settings, lab, is_term)
         runs.append(LabRun(by_number[lab], options, settings, lab_store, title))
         check_download(runs[-1])
+        if settings.file and not settings.file.exists():
+            runs[-1].notes.append(
+                f"{settings.file} is gone, so a copy from the last run counts. If it has moved, "
+                "give its new place as SETTINGS=."
+            )
     refuse_doubts(runs)
     for run in runs:
         if run.store.folder != folders[run.lab.number]:

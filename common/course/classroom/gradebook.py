@@ -28,6 +28,8 @@ class Gradebook:
     export: Export
     rows: dict[Line, Row] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)  # who did not match, and what was replaced
+    # Each comment that any run has written, with the part of it that was the instructor's.
+    our_comments: dict[str, str] = field(default_factory=dict)
 
     def remark(self, row: Row, text: str) -> None:
         self.remarks.append(f"{row.student.name}: {text}")
@@ -37,6 +39,7 @@ class Gradebook:
     def __post_init__(self) -> None:
         self.by_name: dict[str, list[Line]] = {}
         self.by_group: dict[str, list[Line]] = {}
+        self.full_names = {letters(line.student.name) for line in self.export.lines}
         for line in self.export.lines:
             for name in names_of(line.student):
                 self.by_name.setdefault(name, []).append(line)
@@ -55,7 +58,8 @@ class Gradebook:
         # The numbers of two assignments' worksheets overlap, and so do those of groups.
         ours, theirs = (set(re.findall(r"\w+", plain(x.name))) for x in (student, line.student))
         names = (line.student.name, line.cells[0].rstrip("0123456789"))
-        return bool(ours & theirs) or letters(student.name) in map(letters, names)
+        is_alike = bool(ours & theirs) and letters(student.name) not in self.full_names
+        return is_alike or letters(student.name) in map(letters, names)
 
     def members_of(self, student: Student) -> list[Line]:
         """Moodle names a group's folder after the group, with the group's own number."""
@@ -145,12 +149,21 @@ class Gradebook:
             old, new = line.cells[column].strip(), self.new_grade(row, line, row.final_score)
             if old and read(old) != float(new):
                 if row.status != "graded" and not row.override:
+                    self.remark(row, f"Has {old} in the gradebook, which stays, and {new} here.")
                     continue
                 self.remark(row, f"Had {old} in the gradebook, and has {new} in the copy.")
             # Both systems read a decimal point in every language.
             line.cells[column] = new
             if comments is not None:
-                line.cells[comments] = comment_on(row, line.cells[comments])
+                line.cells[comments] = self.renewed(line.cells[comments], row)
+
+    def renewed(self, old: str, row: Row) -> str:
+        """A comment of ours comes back in the next worksheet, and may tell of an earlier score."""
+        theirs = self.our_comments.get(words_of(old), old)
+        comment = comment_on(row, theirs)
+        if comment != theirs:
+            self.our_comments[words_of(comment)] = theirs
+        return comment
 
     def fill(self) -> bytes:
         return fill_all([self])
@@ -170,6 +183,11 @@ def fill_all(books: list[Gradebook]) -> bytes:
         for row in first.table.rows
     )
     return out.getvalue().encode("utf-8-sig")
+
+
+def words_of(comment: str) -> str:
+    """Whatever markup Moodle has put around them."""
+    return " ".join(html.unescape(re.sub(r"</?(p|br|div)\b[^<>]*>", " ", comment)).split())
 
 
 def comment_on(row: Row, old: str) -> str:

@@ -28,4 +28,9 @@ def read_group_file(path: Path) -> list[Student]:
         if (group := table.cell(cells, *GROUP)) and (aliases or lms_id):
             called = name or next(iter(aliases), lms_id)
             members.append(Student(called, lms_id, group=group, aliases=aliases))
+    if not members:
+        raise RefusalError(
+            f"{path} puts nobody in a group. Save it again once the groups are formed, or set "
+            "groups = none."
+        )
     return members

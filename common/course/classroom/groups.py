@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 
 from classroom.choice import Choice, listed
-from classroom.download import plain
+from classroom.download import Student, plain
 from classroom.gradebook import ABSENT
 from classroom.group_file import read_group_file
 from classroom.part import LabRun
 from classroom.parts import parts_of
-from classroom.people import People, forms, is_under_another_name
+from classroom.people import People, forms, is_under_another_name, names_of
 from classroom.rows import Row
 
 
@@ -33,6 +33,18 @@ def listed_groups(run: LabRun) -> dict[str, list[list[str]]]:
         names = [member.name, *reversed(member.aliases), member.id]
         groups[member.group].append([name for name in names if name])
     return groups
+
+
+def file_named_for(student: Student, groups: dict[str, list[list[str]]], run: LabRun) -> str:
+    """The student's line of [files], or failing that their group's."""
+    own = names_of(student) | {plain(student.id)}
+    theirs = forms(student.group) | (forms(student.name) - own)
+    for group, members in groups.items():
+        if forms(group) & own or any(forms(name) & own for names in members for name in names):
+            theirs |= forms(group)
+    of_group = [key for key in run.settings.section("files") if forms(key) & theirs]
+    names = [*of_group, *sorted(own), student.name, student.id]
+    return run.settings.of_student("files", *names)
 
 
 def is_individual(run: LabRun) -> bool:
@@ -131,6 +143,9 @@ def spread(run: LabRun, people: People, known: set[str]) -> None:
             row.student.group = ""
         return
     groups = members_of(run, people, known)
+    for key in sorted(run.settings.section("submitters").keys() - {*map(plain, groups)}):
+        name = run.settings.spelled[key]
+        run.notes.append(f'"{name}" in [submitters] is no group, so that line has no effect.')
     homes: dict[Row, list[str]] = defaultdict(list)
     for group, members in groups.items():
         for row in members:

@@ -13,7 +13,7 @@ from classroom.canvas import NAMES, is_canvas
 from classroom.download import Student, plain
 from classroom.export import OTHER_NAMES, letters, names_of
 from classroom.moodle import IDENTIFIER, STATUS
-from classroom.table_file import Table, read_table
+from classroom.table_file import Table, read_id, read_table
 from classroom.text_file import read_text
 
 MAX_STUDENTS = 5000
@@ -24,7 +24,7 @@ def student_of(table: Table, cells: list[str]) -> Student | None:
     logins = [text for heading in OTHER_NAMES if (text := table.cell(cells, heading))]
     if is_canvas(table):
         name = ", ".join(filter(None, (table.cell(cells, heading) for heading in NAMES)))
-        lms_id = table.cell(cells, "id")
+        lms_id = read_id(table.cell(cells, "id"))
         return Student(name, lms_id, lms="canvas", aliases=logins) if lms_id else None
     if not (identifier := IDENTIFIER.fullmatch(cells[0].strip())):
         raise RefusalError(
@@ -34,10 +34,17 @@ def student_of(table: Table, cells: list[str]) -> Student | None:
     return Student(name.strip(), str(int(identifier[1])), lms="moodle", aliases=logins)
 
 
+def is_tabular(line: str) -> bool:
+    """Whether it has several cells. One comma may be a name's own, as in "Doe, Jo"."""
+    cells = re.split("[,;\t]", line.strip(",;"))
+    is_name = "," in line and not any("@" in x or plain(x) in HEADINGS for x in cells[1:])
+    return len(cells) > 2 or (len(cells) == 2 and not is_name)
+
+
 def read_roster(path: Path) -> list[Student]:
     """Canvas's exported gradebook, Moodle's grading worksheet, or a name or login on each line."""
     lines = [line.strip() for line in read_text(path).splitlines() if line.strip(" \t,;")]
-    if any(len(re.split("[,;\t]", line.strip(",;"))) > 2 for line in lines[:5]):
+    if any(is_tabular(line) for line in lines[:5] if not line.startswith("#")):
         table = read_table(path).from_heading("student", "lastname", "identifier")
         if not is_canvas(table) and not (table.rows[1:] and table.find(*STATUS)):
             raise RefusalError(

@@ -38,8 +38,12 @@ def unguarded(comment: str) -> str:
 
 
 class Sheets:
-    def __init__(self, folder: Path, points: dict[int, float], rows: list[Row]) -> None:
-        """`points` is the most for each question that has any."""
+    def __init__(
+        self, folder: Path, points: dict[int, float], rows: list[Row], known: list[str]
+    ) -> None:
+        """`points` is the most for each question that has any. `known` has the names and ids of
+        all who were ever in the class.
+        """
         self.folder, self.points = folder, points
         self.marks: dict[tuple[Row, int], Marked] = {}  # for each cell that some sheet has
         self.faults: list[str] = []
@@ -48,6 +52,7 @@ class Sheets:
         for row in rows:
             self.by_id.setdefault(key_of(row.student.id), []).append(row)
             self.by_name.setdefault(key_of(row.student.name), []).append(row)
+        self.gone = {*map(key_of, known)} - {*self.by_id, *self.by_name}
         for path in sorted(folder.glob("[Mm]arks*")):
             if path.suffix.lower() == ".csv":
                 self.read(path)
@@ -86,7 +91,8 @@ class Sheets:
         for cells in table.rows[1:]:
             row = self.row_of(table, cells)
             who = table.cell(cells, "student") or table.cell(cells, "id")
-            if not row and who and any(cells[index].strip() for index in columns):
+            names = {key_of(table.cell(cells, heading)) for heading in ("student", "id")} - {""}
+            if not row and names - self.gone and any(cells[index].strip() for index in columns):
                 self.faults.append(
                     f'{path} has marks for "{who}", who is not one student of this class. Write '
                     "the name and the id as grades.csv has them, or take the line out."

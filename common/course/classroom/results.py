@@ -45,6 +45,7 @@ def is_stale(run: LabRun) -> bool:
 
 def add_gradebook(run: LabRun, book: Gradebook, out: Staged) -> None:
     """An old export is never filled with new scores: its other cells would undo newer grades."""
+    book.our_comments = run.store.state.setdefault("comments", {})
     filled = book.fill()  # For its remarks, even where it is not written.
     if run.options.gradebook:
         out.add("gradebook.csv", filled)
@@ -89,6 +90,12 @@ def write_lab(run: LabRun, is_in_term: bool) -> None:
         group.page = next((row.page for row in rows if row.submitter is group), "")
     if run.book:
         add_gradebook(run, run.book, out)
+    elif "exported" in run.store.state:
+        run.notes.append(
+            "It had a gradebook, and its latest download came without. So it lacks those who "
+            "handed in nothing, and Moodle's lateness and groups. "
+            f"Run LAB={run.lab.number} with a new export as GRADEBOOK=."
+        )
     for row in rows:
         out.add(row.page, feedback_page(run.title, row, run.lab.file, parts))
     add_similarity(run, out)

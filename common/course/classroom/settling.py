@@ -10,7 +10,7 @@ from classroom.download import plain
 from classroom.override import read_override
 from classroom.part import LabRun
 from classroom.parts import parts_of
-from classroom.people import People, forms
+from classroom.people import People, forms, names_of
 from classroom.rows import Row, number
 from classroom.settings import NUMBER, Settings
 
@@ -38,6 +38,7 @@ def give_lines(run: LabRun, people: People, known: set[str]) -> None:
     settings = run.settings
     for section in OF_A_ROW:
         own: dict[Row, str] = {}
+        keys: dict[tuple[Row, str], str] = {}
         lines = [(x, y, "") for x, y in settings.values.get(section, {}).items()]
         lines += [(x, y, f"lab {run.lab.number} ") for x, y in settings.own(section).items()]
         for key, text, scope in lines:
@@ -48,7 +49,15 @@ def give_lines(run: LabRun, people: People, known: set[str]) -> None:
             is_here = bool(scope) or section != "extensions"
             person = None if members else people.find(key, where, run if is_here else None)
             if person and (run.lab.number in person.rows or section == "overrides"):
-                own[people.row_for(person, run)] = text
+                row = people.row_for(person, run)
+                if other := keys.get((row, scope)):
+                    if other == plain(row.student.id):
+                        key, other, text = other, key, own[row]
+                    run.notes.append(
+                        f'"{settings.spelled[other]}" and "{settings.spelled[key]}" in {where} are '
+                        "one student, and only the second counts. Join the two, or delete one."
+                    )
+                own[row], keys[row, scope] = text, key
             elif not (person or members or key in known):
                 # Where the file is for one download, a name that is not in it is a slip.
                 if not settings.is_for_a_term:
@@ -122,6 +131,11 @@ def identify(runs: list[LabRun], course: Settings) -> tuple[People, list[str]]:
                 person.given[section] = text
             elif key not in known:
                 notes.append(people.stranger(course.spelled[key], f"[{section}] of the settings"))
+    students = [row.student for row in people.of]
+    present = {name for each in students for name in (*names_of(each), plain(each.id))}
+    for name in (x for line in course.section("same student").items() for x in line):
+        if not forms(name) & present:
+            notes.append(f'"{name}" in [same student] of the settings fits 0 students.')
     for step in (groups.spread, give_lines):
         for run in runs:
             if not run.is_frozen:

@@ -66,7 +66,8 @@ class Written(Part):
                     "should, add SETTINGS= with [written] points."
                 )
             return
-        sheets = Sheets(run.store.folder, points, [*run.rows, *run.group_rows])
+        known = run.store.state.get("known", [])
+        sheets = Sheets(run.store.folder, points, [*run.rows, *run.group_rows], known)
         if path := sheets.lay_out(self.submissions(run)):
             run.notes.append(f"The marks for the written answers go into the new {path}.")
         texts = [html_of(question) for question in questions_of(run)]
