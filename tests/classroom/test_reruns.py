@@ -94,6 +94,18 @@ class RerunsTest(TermCase):
             self.assertIn(words, self.make([], {"course.ini": COURSE + lines}))
             self.assertEqual(self.column("term.csv", "lab0")[0], score)
 
+    def test_a_later_change_of_groups_in_moodle_changes_no_grade(self):
+        students = {n: (score, *ON_TIME) for n, score in ((1, 70), (2, 70), (3, 40))}
+        before = moodle_files(0, students, {1: "Red", 2: "Red", 3: "Blue"})
+        self.make([0], {**before, "course.ini": COURSE}, **MOODLE)
+        after = moodle_files(0, students, {1: "Red", 2: "Blue", 3: "Blue"})["sheets/lab0.csv"]
+        self.make([], {"sheets/lab0.csv": after}, GRADEBOOK="sheets")
+        self.assertEqual(self.column("lab0/gradebook.csv", "Grade"), ["70", "", "40"])
+        self.make([], {"course.ini": COURSE + "[lab 0 groups]\nRed = s01, s02"})
+        self.assertEqual(self.column("term.csv", "lab0"), ["70", "70", "40"])
+        self.make([0], {"course.ini": COURSE}, **MOODLE)
+        self.assertEqual(self.column("term.csv", "lab0"), ["70", "40", "40"])
+
     def test_a_roster_from_before_the_groups_were_formed_is_refused(self):
         files = {"course.ini": "[lab 0]\ngroups = g.csv", "g.csv": "name,group_name\ns01,\n"}
         self.assertIn("puts nobody in a group", self.make([0], {**CANVAS, **files}, 2, **ALL))

@@ -70,6 +70,21 @@ def set_group_rows_apart(run: LabRun) -> None:
     run.rows = [row for row in run.rows if row not in run.group_rows]
 
 
+def moved_in_moodle(run: LabRun) -> set[Row]:
+    """A worksheet has the groups of the day it was downloaded, which may be weeks after the lab."""
+    if not run.book or not run.book.export.is_moodle:
+        return set()
+    now = {line.student.id: line.student.group for line in run.book.rows}
+    if run.options.submissions or "groups" not in run.store.state:
+        run.store.state["groups"] = now
+    then = run.store.state["groups"]
+    return {
+        row
+        for line, row in run.book.rows.items()
+        if then.get(line.student.id, line.student.group) != line.student.group
+    }
+
+
 def members_of(run: LabRun, people: People, known: set[str]) -> dict[str, list[Row]]:
     """The settings' word on a student counts, and then the LMS's."""
     groups: dict[str, list[Row]] = defaultdict(list)
@@ -92,8 +107,15 @@ def members_of(run: LabRun, people: People, known: set[str]) -> dict[str, list[R
     placed = {row for rows in groups.values() for row in rows}
     loose = [row for row in run.rows if row not in placed and not row.student.group]
     unknown = [row.student.name for row in loose if is_under_another_name(row.student)]
+    moved = moved_in_moodle(run) - placed
     for row in [*run.rows, *run.group_rows]:
-        if row not in placed and row.student.group:
+        if row in moved and row.choice.status == "missing":
+            doubt(
+                row,
+                "Has changed groups in Moodle since this lab's download. List the groups of that "
+                f"time under [lab {run.lab.number} groups], or run it with a new download.",
+            )
+        elif row not in placed and row.student.group:
             groups[row.student.group].append(row)
         elif row not in placed and strangers and row.choice.status == "missing":
             doubt(row, f"Has no submission and no group, but could be {listed(strangers)}.")
