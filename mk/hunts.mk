@@ -65,5 +65,5 @@ hunt: $(SIM_RUN)
 	    $(foreach hunt,$(CHOSEN_HUNTS),$(call quote,$(call hunt_file,$(hunt))) $(call hunt_program,$(hunt)))
 else
 hunt: $(HUNT_ORIGINALS)/$(CHOSEN_HUNTS).cu
-	$(Q)$(PYTHON) common/course/student/keeping.py reset hunts/$(CHOSEN_HUNTS).cu $<
+	$(Q)$(PYTHON) common/course/student/keeping.py hunts/$(CHOSEN_HUNTS).cu $<
 endif

@@ -17,8 +17,8 @@ answers: ## start the file for your written answers to LAB=3
 	$(Q)$(STUDENT_PYTHON) $(STUDENT_SCRIPTS)/answering.py $(call lab_folder,$(STUDENT_LAB))
 
 submit: $(if $(LAB),$(call lab_skeleton,$(STUDENT_LAB))) ## grade LAB=3, and pack it to be handed in
-	$(Q)+$(STUDENT_PYTHON) $(STUDENT_SCRIPTS)/keeping.py submit --hunt=hunts/$(STUDENT_LAB)_hunt.cu -- \
-	    $(call quote,$(call graded_file,$(STUDENT_LAB))) $<
+	$(Q)+$(STUDENT_PYTHON) $(STUDENT_SCRIPTS)/submitting.py -- \
+	    $(call quote,$(call graded_file,$(STUDENT_LAB))) $< hunts/$(STUDENT_LAB)_hunt.cu
 
 reset: $(if $(LAB),$(call lab_skeleton,$(STUDENT_LAB))) ## put LAB=3's skeleton back, and keep your work in backups/
-	$(Q)$(STUDENT_PYTHON) $(STUDENT_SCRIPTS)/keeping.py reset $(call lab_student,$(STUDENT_LAB)) $<
+	$(Q)$(PYTHON) $(STUDENT_SCRIPTS)/keeping.py $(call lab_student,$(STUDENT_LAB)) $<

@@ -15,7 +15,7 @@ using test::ToyCourse;
 // What ./lab7 prints after this command.
 std::string buildAndRun(const ToyCourse& course, const std::vector<std::string>& arguments) {
     const test::Outcome build = course.make(arguments);
-    INFO(build.out);
+    INFO(build.out + build.err);
     REQUIRE(build.err.empty());
     REQUIRE(build.status == 0);
     return course.run({"./lab7"}).out;

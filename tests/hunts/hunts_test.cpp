@@ -38,7 +38,7 @@ int lineOfBug(const Hunt& hunt) {
 }  // namespace
 
 TEST_CASE("No hunt is left out of these tests", "[hunts]") {
-    std::set<std::string> names{"README"};
+    std::set<std::string> names{"README", "kernels"};
     for (const Hunt& hunt : kHunts) {
         names.insert(hunt.name);
     }

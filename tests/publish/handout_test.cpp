@@ -168,7 +168,8 @@ TEST_CASE("The handout holds no solution or secret, whatever lies in the checkou
                ContainsSubstring("\"points\": 42") && !ContainsSubstring("86421357"));
     CHECK(test::shell(checkout.copy(), "ls -d * common/* | tr '\\n' ' '") ==
           test::shell(checkout.copy(), R"(ls -d Makefile README.md colab.ipynb common data docs \
-              hunts labs mk common/{bench,course,grader,io,opencl,program,runtime,setup,sim} | tr '\n' ' ')"));
+              hunts labs mk common/{bench,calibrate,course,grader,io,opencl,program,runtime,setup,sim} \
+              | tr '\n' ' ')"));
     for (const auto& [name, text] : copy) {
         CHECK_THAT(name, !ContainsSubstring("class") && !ContainsSubstring("publish") &&
                              !ContainsSubstring("instructor"));

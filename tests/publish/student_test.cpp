@@ -123,8 +123,8 @@ TEST_CASE("A reset that cannot keep the work changes nothing", "[publish]") {
     scratch.write("work.cu", "mine");
     scratch.write("backups", "in the way");
     const std::vector<std::string> reset{
-        "python3", "-B",      test::repositoryRoot() / "common/course/student/keeping.py",
-        "reset",   "work.cu", "skeleton"};
+        "python3", "-B", test::repositoryRoot() / "common/course/student/keeping.py", "work.cu",
+        "skeleton"};
     CHECK_THAT(test::run(reset, {scratch.path(), {}}).err, ContainsSubstring("backups"));
     CHECK(scratch.read("work.cu") == "mine");
 

@@ -124,8 +124,8 @@ bool scoreMeasure(const Spec& lab, const Rubric::Entry& entry, const std::vector
         }
         const auto measurement = measureFunction(lab, entry.part.measure, verdict, verdicts);
         // If only small cases were done, their low figure is no fault of how the work is shared.
-        // It may well be, if the large one ran out of time.
-        const bool isOfTooLittle = measurement && !meets(*measurement) &&
+        // It may well be, if the large one ran out of time. OpenCL never measures a small case.
+        const bool isOfTooLittle = lab.api == Api::kCuda && measurement && !meets(*measurement) &&
                                    !hasDoneTheWork(lab, verdict) && !verdict.isShortcut &&
                                    !hasKind(verdict.findings, "timeout");
         if (!measurement || isOfTooLittle || hasKind(verdict.findings, "unsupported")) {

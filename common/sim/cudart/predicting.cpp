@@ -28,7 +28,7 @@ struct Predicting {
 // The model and the GPUs' files lie beside the simulator, or above the debugger's copy of it.
 timing::Predictor* loadPredictor(const std::string& choice) try {
     Dl_info self{};
-    dladdr(&kModelLibrary, &self);
+    dladdr(static_cast<const void*>(&kModelLibrary), &self);
     std::filesystem::path folder = std::filesystem::path(self.dli_fname).parent_path();
     folder = folder.filename() == "debug" ? folder.parent_path() : folder;
     void* library = dlopen((folder / kModelLibrary).c_str(), RTLD_NOW);
