@@ -56,6 +56,7 @@ def run_files(options, scratch, stems):
     said = run.stdout.decode(errors="replace").splitlines(keepends=True)
     noise = (
         "Filters:",
+        "No test cases matched",
         "Randomness seeded",
         "All tests passed",
         "test cases:",
