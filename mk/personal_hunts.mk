@@ -2,7 +2,7 @@
 # grader of their own, in $(HUNT_TOOLS), so that no lab's build waits for their specs.
 
 HUNT_TOOLS := $(BUILD)/hunt
-HUNT_SCRIPTS = $(patsubst %,$(HUNT_TOOLS)/lab%.sh,$(shell sed -n 's/^number *= *//p' $(wildcard hunts/harness/kernels.ini) </dev/null))
+HUNT_SCRIPTS := $(patsubst %,$(HUNT_TOOLS)/lab%.sh,$(shell sed -n 's/^number *= *//p' $(wildcard hunts/harness/kernels.ini) </dev/null))
 HUNT_SPECS := $(call bundles,hunts/harness/specs)
 
 $(HUNT_TOOLS)/grader: $(GRADER_STAGES) $(call bundles,common/grader/describe) $(HUNT_SPECS) \

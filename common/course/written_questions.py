@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 import textwrap
+from functools import lru_cache
 from pathlib import Path
 
 TEXT_SUFFIXES = (".md", ".markdown", ".txt", ".tex", ".rst")
@@ -28,6 +29,7 @@ STARTS = [
 ]
 
 
+@lru_cache(maxsize=32)  # make class asks for every student.
 def numbered_questions(page: Path) -> list[str]:
     """The items under "Questions", as Markdown. In a walk-through they are the model answers."""
     text = page.read_text(encoding="utf-8-sig") if page.is_file() else ""

@@ -14,7 +14,7 @@ from typing import Any
 from bughunt import HuntError
 from bughunt.hunt import Hunt
 
-# A bug must show as one of these. A hang on the host would make every check of it slow.
+# A bug must show as none of these. A hang on the host would make every check of it slow.
 SYMPTOMS_TO_AVOID = {"compile-error", "timeout", "not-implemented", "no-kernel", "serial", "leak"}
 COMPILER_WARNING = re.compile(r"warning #|\[-W")
 

@@ -16,10 +16,6 @@ std::string Extent::nameAt(std::uint64_t index) const {
     return y > 1 ? concat("(", place.x, ", ", place.y, ")") : concat(place.x);
 }
 
-unsigned Launch::warpsPerBlock() const {
-    return static_cast<unsigned>((block.count() + kWarpSize - 1) / kWarpSize);
-}
-
 unsigned Launch::blocksPerMultiprocessor() const {
     constexpr std::uint64_t kSharedUnit = 128;
     const std::uint64_t warps = warpsPerBlock();

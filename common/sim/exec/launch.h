@@ -72,7 +72,9 @@ struct Launch {
     // results so far, until it gives none.
     std::function<std::vector<std::uint64_t>(const Results&)> chooseBlocks;
 
-    [[nodiscard]] unsigned warpsPerBlock() const;
+    [[nodiscard]] unsigned warpsPerBlock() const {
+        return static_cast<unsigned>((block.count() + kWarpSize - 1) / kWarpSize);
+    }
     // How many such blocks fit at once on one multiprocessor, and on the whole device. Registers
     // are left out, so that blocks which wait for each other get the benefit of the doubt.
     [[nodiscard]] unsigned blocksPerMultiprocessor() const;

@@ -24,7 +24,7 @@ public:
           code_(code),
           gpu_(gpu),
           launch_(launch),
-          warps_((block.launch().block.count() + kWarpSize - 1) / kWarpSize) {}
+          warps_(block.launch().warpsPerBlock()) {}
     Recorder(const Recorder&) = delete;
     Recorder& operator=(const Recorder&) = delete;
     ~Recorder() override {
