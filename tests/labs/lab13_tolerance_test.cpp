@@ -83,6 +83,16 @@ TEST_CASE("In lab 13, every sound order of operations passes", "[labs][lab13]") 
     }
 }
 
+TEST_CASE("In lab 13's lowest rows, sound ways pass and zeros do not", "[labs][lab13]") {
+    for (const std::size_t columns : {1, 2, 2053}) {
+        CAPTURE(columns);
+        Scores scores(columns, lab13::kLowest);
+        scores.back() /= columns > 1 ? 2 : 1;
+        checkSoundWays(scores);
+        CHECK(!isWithinTolerance(scores, [](float) { return 0.0F; }));
+    }
+}
+
 // A plain row of up to 100 has no case of zeros beside it.
 TEST_CASE("In lab 13, the loss of even the smallest term fails", "[labs][lab13]") {
     for (const Scores& scores : {scoresOf(5, -3, 3), scoresOf(77, -3, 3), scoresOf(100, -3, 3),

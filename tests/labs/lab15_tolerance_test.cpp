@@ -14,11 +14,12 @@ struct AttentionCase {
     spec::Arrays arrays;
     lab15::Inputs in;
     std::vector<double> gold = lab15::computeGold(in);
-    std::vector<double> allowed = lab15::computeAllowedErrors(in);
+    std::vector<double> allowed;
 
     AttentionCase(const std::string& variant, const spec::Sizes& sizes, spec::Random& random)
         : arrays(lab15::generate({spec::casesOf(variant, {sizes})[0], sizes}, random)),
-          in(lab15::inputsIn(arrays, sizes)) {}
+          in(lab15::inputsIn(arrays, sizes)),
+          allowed(lab15::computeAllowedErrors(in, lab15::hasExactScores(variant))) {}
 
     [[nodiscard]] std::vector<std::size_t> keysOf(std::size_t row) const {
         std::vector<std::size_t> keys(row - in.headOf(row) + 1);

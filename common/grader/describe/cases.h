@@ -7,6 +7,8 @@
 
 namespace spec {
 
+struct Run;
+
 using Sizes = std::vector<int>;
 
 // Of a lab of sums (sums.h). Any other lab has only the first, and names its own with a variant.
@@ -28,6 +30,9 @@ struct Case {
     int function = 0;       // which of the lab's launchFunctions
     std::string variant{};  // the lab's own word for what else is special
     int hiddenNumber = 0;   // counts from 1
+    // For a case that is too slow to give to everybody. It is run only once all the others have
+    // passed, and only if this holds of the run of the largest of them.
+    bool (*isNeededAfter)(const Run&) = nullptr;
 
     // "17x5x3-real"
     [[nodiscard]] std::string name() const;

@@ -40,6 +40,9 @@ struct Mistake {
     // values prove nothing there. It must then fit all the plain cases of these sizes instead, and
     // two of them must fail.
     bool (*showsAt)(const Sizes&) = nullptr;
+    // For one with showsAt whose proof allows for its own stray accesses and races, as a proof from
+    // which outputs are written can. Those cases then count as evidence too.
+    bool allowsForStrayAccesses = false;
 };
 
 // What a sum of products is told when its variable is an int.

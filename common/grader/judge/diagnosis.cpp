@@ -109,7 +109,8 @@ bool isShownAtItsSizes(const Trial& trial, const Mistake& mistake, const std::st
             of.data != Data::kExact || trial.lab.functionOf(of) != function) {
             continue;
         }
-        if (verdict.output.values.empty() || !hasTellingValues(verdict)) {
+        if (verdict.output.values.empty() ||
+            !(mistake.allowsForStrayAccesses || hasTellingValues(verdict))) {
             return false;
         }
         const Problem problem(trial.lab, of, trial.seed);

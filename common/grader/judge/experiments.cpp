@@ -1,5 +1,6 @@
 #include "grader/judge/experiments.h"
 
+#include <regex>
 #include <set>
 
 #include "sim/report/channel.h"
@@ -53,6 +54,33 @@ bool looksSwapped(const Trial& trial, const std::string& function) {
                        [](const auto& entry) { return entry.second.size() > 2; });
 }
 
+// Only then can it help to swap a block's sides, so no other submission pays for that experiment.
+bool hasOblongBlock(const Verdict* failure) {
+    static const std::regex oblong(R"(, dim3\((\d+), (?!\1\))\d+\)>>>$)");
+    const std::vector<std::string>& launches = failure->simulation.launches;
+    return std::any_of(launches.begin(), launches.end(),
+                       [](const std::string& each) { return std::regex_search(each, oblong); });
+}
+
+std::optional<Cause> causeInBlockSides(const Trial& trial, const Failures& failures) {
+    if (std::none_of(failures.begin(), failures.end(), hasOblongBlock)) {
+        return std::nullopt;
+    }
+    if (allPass(trial, casesAmong(failures), sim::channel::kSwapBlockAxes)) {
+        return Cause{"block-axes-swapped",
+                     "The block's x and y are swapped: the other way round, every failing case "
+                     "passes. In a dim3, x comes first. Let it be the side that threadIdx.x runs "
+                     "along in the kernel."};
+    }
+    if (allPass(trial, casesAmong(failures), sim::channel::kSwapBothAxes)) {
+        return Cause{"both-axes-swapped",
+                     "x and y are swapped in both the grid and the block: the other way round, "
+                     "every failing case passes. In a dim3, x comes first. Let each go with the "
+                     "same side as in the kernel."};
+    }
+    return std::nullopt;
+}
+
 std::optional<Cause> causeInLaunch(const Trial& trial, const Failures& failures) {
     const std::vector<Case> cases = casesAmong(failures);
     if (looksSwapped(trial, trial.lab.functionOf(cases[0])) &&
@@ -60,6 +88,16 @@ std::optional<Cause> causeInLaunch(const Trial& trial, const Failures& failures)
         return Cause{"launch-swapped",
                      "The launch's arguments are swapped: the other way round, every failing case "
                      "passes. Write <<<blocks, threads>>>."};
+    }
+    // One more block repairs this too, though no division is at fault. So it is tried first.
+    const auto isRefused = [](const Verdict* each) {
+        return hasKind(each->findings, "invalid-launch");
+    };
+    if (std::all_of(failures.begin(), failures.end(), isRefused) &&
+        allPass(trial, cases, sim::channel::kSkipEmptyLaunches)) {
+        return Cause{"empty-launch",
+                     "Here there is nothing to do: without the empty launch, every failing case "
+                     "passes. Put an if around it."};
     }
     if (allPass(trial, cases, sim::channel::kOneMoreBlock)) {
         return Cause{"grid-too-small",
@@ -72,7 +110,7 @@ std::optional<Cause> causeInLaunch(const Trial& trial, const Failures& failures)
                      "The grid's x and y are swapped: the other way round, every failing case "
                      "passes. Let each go with the same side as in the kernel."};
     }
-    return std::nullopt;
+    return causeInBlockSides(trial, failures);
 }
 
 }  // namespace

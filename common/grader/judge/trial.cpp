@@ -45,8 +45,15 @@ void Trial::run(const std::vector<Case>& cases) {
                                  false});
         }
     } else {
-        verdicts = simulate(cases);
+        // A case that is asked for by itself is always run.
+        std::vector<Case> ordered = cases;
+        const auto optional =
+            std::stable_partition(ordered.begin(), ordered.end(), [&cases](const Case& each) {
+                return each.isNeededAfter == nullptr || cases.size() == 1;
+            });
+        verdicts = simulate({ordered.begin(), optional});
         finishSlowCases();
+        std::for_each(optional, ordered.end(), [this](const Case& each) { runIfNeeded(each); });
         retryInStep(*this);
         failShortcuts(*this);
     }
@@ -121,6 +128,19 @@ void Trial::finishSlowCases() {
     std::vector<Verdict> results = runEach(unbounded, casesAt(slow));
     for (std::size_t i = 0; i < slow.size(); ++i) {
         verdicts[slow[i]] = std::move(results[i]);
+    }
+}
+
+// Hidden cases do not decide, so that a student and an instructor get the same visible ones.
+void Trial::runIfNeeded(const Case& of) {
+    const auto hasPassed = [](const Verdict& each) { return each.state == Verdict::kPassed; };
+    const auto largest = std::find_if(verdicts.rbegin(), verdicts.rend(), [](const Verdict& each) {
+        return each.of.hiddenNumber == 0;
+    });
+    if (largest != verdicts.rend() && std::all_of(verdicts.begin(), verdicts.end(), hasPassed) &&
+        of.isNeededAfter({lab, largest->of.sizes, largest->simulation})) {
+        verdicts.push_back(simulate({of}).front());
+        finishSlowCases();
     }
 }
 

@@ -35,6 +35,7 @@ private:
                                                const std::vector<Case>& cases) const;
     [[nodiscard]] std::vector<Case> casesAt(const std::vector<std::size_t>& chosen) const;
     void finishSlowCases();
+    void runIfNeeded(const Case& of);
     void runOnGpu();
     void sanitizeCases(const std::vector<std::size_t>& chosen);
 };

@@ -25,7 +25,8 @@ const char* adviceFor(cl_int status) {
             return "The global size counts work-items, not work-groups: round it up to a multiple "
                    "of a local size that the device allows, such as 256.";
         case CL_INVALID_GLOBAL_WORK_SIZE:
-            return "Round the global size up, not down.";
+            return "If there is nothing to do, skip the launch. If the global size comes from a "
+                   "division, round it up.";
         case CL_INVALID_HOST_PTR:
             return "A host pointer and the flag CL_MEM_COPY_HOST_PTR go together.";
         case CL_INVALID_MEM_OBJECT:

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <utility>
 
+#include "sim/cudart/launch_limits.h"
 #include "sim/report/channel.h"
 #include "sim/report/environment.h"
 
@@ -17,11 +18,21 @@ Configuration underExperiment(Configuration configuration) {
         std::swap(grid, configuration.block);
     } else if (experiment == channel::kSwapGridAxes) {
         std::swap(grid.x, grid.y);
+    } else if (experiment == channel::kSwapBlockAxes) {
+        std::swap(configuration.block.x, configuration.block.y);
+    } else if (experiment == channel::kSwapBothAxes) {
+        std::swap(grid.x, grid.y);
+        std::swap(configuration.block.x, configuration.block.y);
     } else if (experiment == channel::kOneMoreBlock) {
         ++grid.x;
         grid.y += configuration.block.y > 1 || grid.y != 1 ? 1 : 0;
     }
     return configuration;
+}
+
+bool isSkippedByExperiment(const Configuration& configuration) {
+    return isEmpty(configuration) &&
+           environment(channel::kExperimentVariable) == channel::kSkipEmptyLaunches;
 }
 
 void applyExperiment(Launch& launch, std::uint64_t allowance) {

@@ -12,6 +12,8 @@ namespace sim {
 // The launch as the experiment has it. Without one, it is unchanged.
 Configuration underExperiment(Configuration configuration);
 
+bool isSkippedByExperiment(const Configuration& configuration);
+
 // Tells the launch whether its warps run in step, and has it count against the program's allowance.
 void applyExperiment(Launch& launch, std::uint64_t allowance);
 

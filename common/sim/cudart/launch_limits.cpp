@@ -20,6 +20,17 @@ std::string shapeOf(const dim3& size) {
     return concat(size.x, " x ", size.y, size.z == 1 ? "" : concat(" x ", size.z));
 }
 
+// The launch does not say why a side is 0, so each remedy comes with its condition.
+std::string adviceOnEmptyLaunch(const dim3& grid, const dim3& block) {
+    const bool hasThreads = std::min({block.x, block.y, block.z}) > 0;
+    const dim3& empty = hasThreads ? grid : block;
+    return concat("If there is nothing to do, skip the launch.",
+                  hasThreads ? " If the number of blocks comes from a division, round it up, as in "
+                               "(n + threads - 1) / threads."
+                             : " Otherwise give a block at least one thread.",
+                  std::min(empty.y, empty.z) == 0 ? " A side that is not used must be 1." : "");
+}
+
 std::string describeRegisters(const Kernel& kernel, std::uint64_t threads) {
     const std::uint64_t needed = threads * kernel.resources->registers;
     return concat("it uses ", kernel.resources->registers, " registers a thread (by ptxas, for sm_",
@@ -32,6 +43,12 @@ std::string describeRegisters(const Kernel& kernel, std::uint64_t threads) {
 }
 
 }  // namespace
+
+bool isEmpty(const Configuration& configuration) {
+    const dim3& grid = configuration.grid;
+    const dim3& block = configuration.block;
+    return std::min({grid.x, grid.y, grid.z, block.x, block.y, block.z}) == 0;
+}
 
 void checkLimits(const Kernel& kernel, const Configuration& configuration) {
     const auto reject = [&](cudaError_t code, const std::string& what, const std::string& advice) {
@@ -46,11 +63,14 @@ void checkLimits(const Kernel& kernel, const Configuration& configuration) {
     };
     const dim3& grid = configuration.grid;
     const dim3& block = configuration.block;
-    if (std::min({grid.x, grid.y, grid.z, block.x, block.y, block.z}) == 0) {
-        reject(kBadShape,
-               concat("it is launched with ", shapeOf(grid), " blocks of ", shapeOf(block),
-                      " threads."),
-               "Round the number of blocks up, as in (n + threads - 1) / threads.");
+    const std::string launched =
+        concat("it is launched with ", shapeOf(grid), " blocks of ", shapeOf(block), " threads.");
+    if (isEmpty(configuration)) {
+        reject(kBadShape, launched, adviceOnEmptyLaunch(grid, block));
+    }
+    if (std::max({grid.x, grid.y, grid.z, block.x, block.y, block.z}) > device::kMaxGridWidth) {
+        reject(kBadShape, concat(launched, " No side may be over 2^31 - 1."),
+               "Check how that number is worked out: a negative one wraps round to this size.");
     }
     const std::uint64_t threads = std::uint64_t{block.x} * block.y * block.z;
     if (std::max(block.x, block.y) > device::kMaxBlockThreads || block.z > device::kMaxBlockDepth ||
@@ -60,7 +80,7 @@ void checkLimits(const Kernel& kernel, const Configuration& configuration) {
                       " threads, and the limit is 1024 in all and 64 along z."),
                "Use more blocks of fewer threads; the grid comes first in <<<grid, block>>>.");
     }
-    if (grid.x > device::kMaxGridWidth || std::max(grid.y, grid.z) > device::kMaxGridHeight) {
+    if (std::max(grid.y, grid.z) > device::kMaxGridHeight) {
         reject(kBadShape,
                concat("the grid has ", shapeOf(grid),
                       " blocks, and the limit is 2^31 - 1 along x, and 65535 along y and z."),
@@ -93,8 +113,8 @@ void checkLimits(const Kernel& kernel, const Configuration& configuration) {
                concat("it is given ", configuration.sharedBytes,
                       " bytes of dynamic shared memory, and may have ",
                       kernel.maxDynamicSharedBytes(), "."),
-               "Size it for one block, not for the whole array; cudaFuncSetAttribute raises the "
-               "limit.");
+               "It is the size for one block. If a block does need this much, "
+               "cudaFuncSetAttribute raises the limit, as far as the device allows.");
     }
     if (threads > kernel.maxThreadsByRegisters()) {
         reject(configuration.isCooperative ? cudaErrorCooperativeLaunchTooLarge

@@ -6,6 +6,9 @@
 
 namespace sim {
 
+// Whether it has no block, or no thread in a block.
+bool isEmpty(const Configuration& configuration);
+
 // Reports the first that is passed, and fails the call with the code that a GPU gives.
 void checkLimits(const Kernel& kernel, const Configuration& configuration);
 

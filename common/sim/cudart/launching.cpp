@@ -216,6 +216,9 @@ void enqueueKernel(Runtime& runtime, const void* standIn, const Configuration& c
 
 cudaError_t launchKernel(const void* standIn, const Configuration& asked, void** arguments) {
     const Configuration configuration = underExperiment(asked);
+    if (isSkippedByExperiment(configuration)) {
+        return cudaSuccess;
+    }
     return api("The launch", [&](Runtime& runtime) {
         runtime.presentCallAt = configuration.at;
         refuseStreamOfOtherDevice(runtime, configuration.stream);

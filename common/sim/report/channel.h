@@ -27,6 +27,9 @@ inline constexpr const char* kExperimentVariable = "LAB_SIM_EXPERIMENT";
 inline constexpr const char* kInStep = "in-step";  // The warps of a block run in step.
 inline constexpr const char* kSwapGridAndBlock = "swap-grid-and-block";
 inline constexpr const char* kSwapGridAxes = "swap-grid-axes";
+inline constexpr const char* kSwapBlockAxes = "swap-block-axes";
+inline constexpr const char* kSwapBothAxes = "swap-both-axes";
+inline constexpr const char* kSkipEmptyLaunches = "skip-empty-launches";
 inline constexpr const char* kOneMoreBlock = "one-more-block";  // along each axis in use
 
 // When this is set, it is the seed by which large launches are sampled. See sample/sampler.h.

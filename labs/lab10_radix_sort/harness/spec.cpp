@@ -46,6 +46,31 @@ Case keysOfKind(const std::string& variant, int n) {
     return casesOf(variant, {{n}})[0];
 }
 
+constexpr int kOver1024Tiles = 262403;
+
+// Whether a kernel of one block has so far had a thread for each tile, and would not have with more
+// keys. Nothing has then shown that it can scan more counts than it has threads.
+bool hasUntriedScan(const Run& run) {
+    const std::vector<KernelSummary>& kernels = run.activity.kernels;
+    std::size_t tiles = 0;
+    for (const KernelSummary& kernel : kernels) {
+        tiles = std::max(tiles, kernel.gridSize);
+    }
+    const std::size_t laterTiles = tiles * kOver1024Tiles / run.sizes[0];
+    return std::any_of(kernels.begin(), kernels.end(), [&](const KernelSummary& kernel) {
+        return kernel.gridSize == 1 && tiles <= kernel.blockSize && kernel.blockSize < laterTiles;
+    });
+}
+
+// In the first, the counts of tiles of 256 fill more than a block of 256 and one more warp. The
+// second has more of them than any block has threads. It takes longer than all the other cases
+// together.
+std::vector<Case> manyKeys() {
+    std::vector<Case> cases = casesOf("skewed", {{73987}, {kOver1024Tiles}});
+    cases.back().isNeededAfter = hasUntriedScan;
+    return cases;
+}
+
 Part fewAtomicsForEachKey() {
     Part part = fewAtomics();
     part.measure = costPer(
@@ -80,8 +105,7 @@ Spec makeSpec() {
          "Any keys",
          {keysOfKind("close", 2003), keysOfKind("extremes", 2001), keysOfKind("equal", 1500),
           keysOfKind("sorted", 1100), keysOfKind("reversed", 1100)}},
-        // The tiles' counts fill more than a block and one more warp.
-        {"large", "Over 65,536 keys", {keysOfKind("skewed", 73987)}},
+        {"large", "Over 65,536 keys", manyKeys()},
         {"again", "Called again", casesOf({{3001}}, Call::kAgain)},
         parallelism(),
         coalescing("Let neighbouring threads of a warp read neighbouring keys."),

@@ -25,8 +25,10 @@ std::vector<double> allowedErrors(const std::vector<float>& in, std::size_t colu
     std::vector<double> allowed(in.size());
     for (std::size_t first = 0; first < in.size(); first += columns) {
         const auto [least, most] = std::minmax_element(&in[first], &in[first] + columns);
+        // Nothing rounds in the lowest rows, so their size must not widen the tolerance.
+        const double rowMax = *least == kLowest && *most <= kLowest / 2 ? 0 : *most;
         for (std::size_t i = first; i < first + columns; ++i) {
-            allowed[i] = allowedError(gold[i], *most, static_cast<double>(columns),
+            allowed[i] = allowedError(gold[i], rowMax, static_cast<double>(columns),
                                       *least == 0 && *most == 0);
         }
     }

@@ -238,6 +238,15 @@ std::vector<spec::Mistake> mistakes() {
              return gives(attempt, softmaxOf(in, maxOf(in)));
          }},
     };
+    // The rows go down to -2,800, and then jump to -1e38. So the last start stands for all between.
+    for (const double start : {-1000.0, -1e30}) {
+        all.push_back(inEachRow(
+            "maximum-too-high",
+            "In the lowest rows, what is subtracted is so far above the maximum that every "
+            "exponential is 0. So the maximum, or a slot that has no element, starts too high: a "
+            "round number such as -1e9 or -1e30 is not low enough. Use -INFINITY or -FLT_MAX.",
+            [start](const Row& row) { return softmaxOf(row, std::max(start, maxOf(row))); }));
+    }
     for (std::size_t threads = 32; threads <= 1024; threads *= 2) {
         addMistakesOfThreads(threads, all);
     }

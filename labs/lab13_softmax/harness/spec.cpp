@@ -11,7 +11,7 @@ namespace {
 // A plain row is uniform in [-3, 3). The variants are:
 //   zeros   all 0, so that the sum is exact and one lost term shows
 //   high    hundreds or thousands above 0, and each row by another amount
-//   low     the same below 0
+//   low     the same below 0, but row 1 is near -1e38, under any round stand-in for -INFINITY
 //   spike   one element is 200 above the rest: the last, the first, or any
 //   rising  from -60 to 60, so that every element is a new maximum
 void fillRow(const std::string& variant, int row, float* values, int columns, Random& random) {
@@ -26,6 +26,9 @@ void fillRow(const std::string& variant, int row, float* values, int columns, Ra
         std::fill_n(values, columns, 0);
     } else if (variant == "spike") {
         values[row == 0 ? columns - 1 : row == 1 ? 0 : random() % columns] += 200;
+    } else if (variant == "low" && row == 1) {
+        std::fill_n(values, columns, lab13::kLowest);
+        values[random() % columns] /= columns > 1 ? 2 : 1;
     }
 }
 
@@ -75,6 +78,20 @@ Part fewPasses() {
                     "exponential again is cheaper than storing it and loading it back.")};
 }
 
+// Many rows give plenty of parallelism even to a thread for each, so this asks how much there is
+// within a row. Such a thread gets at most 1. The lab's way moves twice the bytes of a plain loop.
+Part cooperation() {
+    const auto take = [](const Run& run) {
+        return Measurement{threadParallelism(run, 2) / run.sizes[0],
+                           "One thread goes through a whole row by itself. Let a block or a warp "
+                           "share the columns, and find the maximum and the sum by reductions."};
+    };
+    return {"cooperation",
+            "Threads share a row",
+            {},
+            {"(work / span) for each row", take, /*isMoreBetter=*/true, /*isOfBestCase=*/true}};
+}
+
 Spec makeSpec() {
     Spec lab;
     lab.number = 13;
@@ -107,6 +124,7 @@ Spec makeSpec() {
         {"far", "Far from zero", farFromZero()},
         {"again", "Called again", casesOf({{2, 40004}}, Call::kAgain)},
         parallelism(),
+        cooperation(),
         coalescing("Let neighbouring threads take neighbouring columns of one row."),
         bankConflicts(),
         fewPasses(),

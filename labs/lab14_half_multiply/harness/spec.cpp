@@ -27,21 +27,30 @@ Arrays spreadOut(const Sizes& sizes, const Arrays& inputs) {
     return {arrayOf(Scalar::kHalf, factors.a), arrayOf(Scalar::kHalf, factors.b)};
 }
 
+// The share of the product's FLOPs that the tensor cores do. Arithmetic beside them, such as a
+// Kahan summation of their results, costs nothing, unless there is so much that it could be what
+// computes the product.
+//
 // Outside the tensor cores, the most that a warp's instruction does is a multiply-add of two halves
 // in each lane. So a line that averages more is one of tensor instructions.
 Measurement measureTensorShare(const Run& run) {
     constexpr double kMostPlainFlops = 2 * 2 * 32;
+    constexpr double kMostBeside = 0.75;
     double onTensorCores = 0;
     for (const LineCounters& line : run.activity.lines) {
         const double flops = line.count("flops");
         onTensorCores += flops > kMostPlainFlops * line.count("instructions") ? flops : 0;
     }
-    const bool coversEveryTerm = onTensorCores >= 2.0 * run.sizes[0] * run.sizes[1] * run.sizes[2];
-    return {std::floor(100 * onTensorCores / std::max(1.0, run.activity.total("flops"))),
-            coversEveryTerm
-                ? "The tensor cores are in use, but much ordinary arithmetic runs beside them. Let "
-                  "an accumulator take many terms before you work on its elements."
-                : "Let each warp multiply tiles of 16 x 16 with wmma::mma_sync."};
+    const double ofProduct = 2.0 * run.sizes[0] * run.sizes[1] * run.sizes[2];
+    const double plain = run.activity.total("flops") - onTensorCores;
+    const double counted = std::min(onTensorCores, ofProduct);
+    const double whole =
+        plain < kMostBeside * ofProduct ? ofProduct : std::max(ofProduct, counted + plain);
+    return {std::floor(100 * counted / whole),
+            counted < ofProduct
+                ? "Let each warp multiply tiles of 16 x 16 with wmma::mma_sync."
+                : "The tensor cores are in use, but the ordinary units do nearly enough arithmetic "
+                  "for the whole product as well. Leave the multiplies to the tensor cores."};
 }
 
 // The usual part, whose advice to pad a row by one element would misalign a fragment.
@@ -119,7 +128,10 @@ Spec makeSpec() {
           {{64, 64, 64}, Data::kReal},
           casesOf("range", {{20, 40, 24}})[0]}},
         {"again", "Called again", casesOf({{20, 24, 28}}, Call::kAgain)},
-        {"tensor", "Tensor cores", {}, {"percent of the FLOPs", measureTensorShare, true}},
+        {"tensor",
+         "Tensor cores",
+         {},
+         {"percent of the product's FLOPs", measureTensorShare, true}},
         parallelism(),
         coalescing(),
         paddedTiles(),

@@ -58,7 +58,8 @@ std::vector<double> computeGold(const Inputs& in) {
     return out;
 }
 
-std::vector<double> computeAllowedErrors(const Inputs& in) {
+std::vector<double> computeAllowedErrors(const Inputs& in, bool areScoresExact) {
+    constexpr double kPlainScore = 4;
     const std::vector<float> q = sizesOf(in.q);
     const std::vector<float> k = sizesOf(in.k);
     const std::vector<float> v = sizesOf(in.v);
@@ -72,6 +73,7 @@ std::vector<double> computeAllowedErrors(const Inputs& in) {
         for (std::size_t key = in.headOf(row); key <= row; ++key) {
             score = std::max(score, positive.score(row, key));
         }
+        score = areScoresExact ? kPlainScore : score;
         const int keys = static_cast<int>(row % in.length) + 1;
         for (std::size_t d = 0, i = row * kColumns; d < kColumns; ++d, ++i) {
             largest[d] = keys == 1 ? v[i] : std::max(largest[d], v[i]);

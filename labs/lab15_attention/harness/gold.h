@@ -23,7 +23,8 @@ struct Inputs {
 
 std::vector<double> computeGold(const Inputs& in);
 
-// For each value of gold, how far from it a result may be.
-std::vector<double> computeAllowedErrors(const Inputs& in);
+// For each value of gold, how far from it a result may be. Exact scores, however large, get about
+// the room that a plain case's do.
+std::vector<double> computeAllowedErrors(const Inputs& in, bool areScoresExact = false);
 
 }  // namespace lab15

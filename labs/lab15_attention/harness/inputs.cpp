@@ -1,6 +1,6 @@
 // In a plain case the scores lie close together, so that every key has a fair share of the weight.
 // Each value has one large column, where its loss stands out from the average of all the others.
-// The variants move the scores by way of column 0 of the queries and keys.
+// Most variants move the scores by way of column 0 of the queries and keys.
 #include "inputs.h"
 
 #include <algorithm>
@@ -44,9 +44,12 @@ spec::Arrays generate(const spec::Question& question, spec::Random& random) {
             q[first] += row % 2 == 0 ? 26 : -26;
             k[first] = 40;
         } else if (variant == "farther") {
-            // And at about 130,000 and -130,000, for a maximum that starts at a round number.
-            q[first] += row % 2 == 0 ? 26000 : -26000;
-            k[first] = 40;
+            // And at about 1e36 and -1e36, beyond any round number that stands in for -INFINITY.
+            // Powers of two keep the scores exact. Key 1 is the smallest and key 2 the largest, so
+            // in every row one key has all the weight.
+            const std::size_t place = row % length;
+            std::fill_n(&q[first], kColumns, place % 2 == 0 ? 0x1p59F : -0x1p59F);
+            std::fill_n(&k[first], kColumns, place == 1 ? 0x1p57F : place == 2 ? 0x1p59F : 0x1p58F);
         } else if (variant == "rising" || variant == "falling") {
             // Each key's score is about 2 from the one before, so the maximum of any one tile is
             // useless for the next.

@@ -32,11 +32,17 @@ enum class Flaw : std::uint8_t {
     kFirstTileAgain,
     kNoMaximum,
     kMaximumFromZero,
+    kMaximumFromRoundNumber,
+    kRoundNumberForEveryMasked,
+    kRoundNumberForMaskedInTile,
     kSumsNotShrunk,
     kTotalNotShrunk,
     kNothingShrunk,
     kNotDivided,
 };
+
+// No case has a score between this and -1,000, so it stands for every number from there to -1e35.
+constexpr float kRoundNumber = -1e30F;
 
 // Which of the two arrays a flaw in the indices applies to.
 enum class Misread : std::uint8_t { kBoth, kKeys, kValues };
@@ -71,6 +77,13 @@ public:
     }
 
 private:
+    [[nodiscard]] float firstMaximum() const {
+        if (flaw_ == Flaw::kMaximumFromRoundNumber) {
+            return kRoundNumber;
+        }
+        return flaw_ == Flaw::kNoMaximum || flaw_ == Flaw::kMaximumFromZero ? 0 : -INFINITY;
+    }
+
     [[nodiscard]] std::size_t firstKey() const {
         if (flaw_ == Flaw::kOwnTileAlone) {
             return own_ - own_ % tile_;
@@ -87,11 +100,11 @@ private:
 
     [[nodiscard]] std::size_t endOfKeys() const {
         if (flaw_ == Flaw::kNoMask || flaw_ == Flaw::kMaskReversed ||
-            flaw_ == Flaw::kZeroForEveryMasked) {
+            flaw_ == Flaw::kZeroForEveryMasked || flaw_ == Flaw::kRoundNumberForEveryMasked) {
             return keyCount_;
         }
         if (flaw_ == Flaw::kMaskByTile || flaw_ == Flaw::kZeroForMaskedInTile ||
-            flaw_ == Flaw::kKeyCountedInTile) {
+            flaw_ == Flaw::kRoundNumberForMaskedInTile || flaw_ == Flaw::kKeyCountedInTile) {
             return std::min(keyCount_, (own_ / tile_ + 1) * tile_);
         }
         if (flaw_ == Flaw::kQueryCountedInTile) {
@@ -109,6 +122,10 @@ private:
     }
 
     [[nodiscard]] float scoreOf(std::size_t key) const {
+        if (key > own_ && (flaw_ == Flaw::kRoundNumberForEveryMasked ||
+                           flaw_ == Flaw::kRoundNumberForMaskedInTile)) {
+            return kRoundNumber;
+        }
         const bool isZeroIfMasked =
             flaw_ == Flaw::kZeroForEveryMasked || flaw_ == Flaw::kZeroForMaskedInTile;
         if (key >= in_.length || (isZeroIfMasked && key > own_)) {
@@ -154,7 +171,7 @@ private:
     std::size_t tile_;
     Misread misread_;
     std::size_t keyCount_;
-    float maximum_ = flaw_ == Flaw::kNoMaximum || flaw_ == Flaw::kMaximumFromZero ? 0 : -INFINITY;
+    float maximum_ = firstMaximum();
     float total_ = 0;
     Row sums_{};
 };
@@ -276,8 +293,18 @@ std::vector<spec::Mistake> mistakes() {
         "exp is taken of the scores themselves, and overflows above 88 or gives 0 below -104. "
         "Subtract the row's maximum first.");
     add("maximum-from-zero", Flaw::kMaximumFromZero, any,
-        "The maximum starts too high, as at 0, at -1000, or at FLT_MIN, which is just above 0. In "
-        "a row of very negative scores every weight is then 0. Start it at -INFINITY.");
+        "The maximum starts too high, as at 0, or at FLT_MIN, which is just above 0. In a row of "
+        "very negative scores every weight is then 0. Start it at -INFINITY.");
+    add("maximum-too-high", Flaw::kMaximumFromRoundNumber, any,
+        "In a row of scores near -1e36, the maximum ends above them all, and every weight is 0. So "
+        "it starts too high, or takes in a masked key's score: a round number such as -1e9 or "
+        "-1e30 is not low enough. Use -INFINITY or -FLT_MAX.");
+    for (const Flaw flaw : {Flaw::kRoundNumberForEveryMasked, Flaw::kRoundNumberForMaskedInTile}) {
+        add("masked-score-too-high", flaw, tiles,
+            "A masked key gets a score such as -1e9 or -1e30, and in a row of still lower scores "
+            "it takes all the weight. Give it -INFINITY, and start the maximum there or at "
+            "-FLT_MAX.");
+    }
     add("sums-not-shrunk", Flaw::kSumsNotShrunk, steps,
         "When the maximum rises, the total shrinks but the sums of the values do not. Multiply "
         "both by exp(old maximum - new maximum).");

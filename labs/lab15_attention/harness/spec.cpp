@@ -27,6 +27,21 @@ Part fewStores() {
                     "online softmax, and store each output once.")};
 }
 
+// A score needs a key and a value, which are 128 floats, and one load brings a warp at most that
+// many. So where each thread fetches its own from global memory, the figure is at least 1, even if
+// the lanes all ask for the same floats and few bytes move.
+Part fewLoads() {
+    const auto scores = [](const Run& run) {
+        return 0.5 * run.sizes[0] * run.sizes[1] * (run.sizes[1] + 1);
+    };
+    return {"loads",
+            "Few global loads",
+            {},
+            costPer({{"global_load_requests", 1}}, scores, "loads by a warp for each score",
+                    "Let a block copy each tile of keys and values to shared memory once, and take "
+                    "16 or more queries through it there.")};
+}
+
 std::vector<Case> hardScores() {
     std::vector<Case> cases = casesOf("far", {{2, 1}, {1, 6}, {1, 101}});
     for (const char* variant : {"rising", "falling"}) {
@@ -51,7 +66,8 @@ Spec makeSpec() {
     };
     lab.tolerate = [](const Question& question, Key& key) {
         key.allowedErrors =
-            lab15::computeAllowedErrors(lab15::inputsIn(question.inputs, question.sizes));
+            lab15::computeAllowedErrors(lab15::inputsIn(question.inputs, question.sizes),
+                                        lab15::hasExactScores(question.of.variant));
     };
     // A query sees (length + 1) / 2 keys on average. For each output, a key brings one term of its
     // score and one of the weighted sum.
@@ -73,6 +89,7 @@ Spec makeSpec() {
                    "every sector."),
         bankConflicts(),
         reuseOfLoads(),
+        fewLoads(),
         fewStores(),
     };
 

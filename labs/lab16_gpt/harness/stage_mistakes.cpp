@@ -132,6 +132,29 @@ Change scalingQuery(float factor) {
     };
 }
 
+// Whether a head is NaN if all its scores are so far under `start` that exp gives 0, and else
+// right.
+std::function<bool(const Attempt&)> hasMaximumFrom(double start) {
+    return [start](const Attempt& attempt) {
+        constexpr double kUnderflow = -104;
+        const Sizes& n = attempt.sizes;
+        spec::Values out = attempt.gold;
+        for (std::ptrdiff_t head = 0; head < n[0]; ++head) {
+            const float* query = attempt.inputs[0].floats().data() + head * kHeadSize;
+            const float* key = attempt.inputs[1].floats().data() + head * (n[1] + n[2]) * kHeadSize;
+            double largest = -HUGE_VAL;
+            for (int position = 0; position < n[1]; ++position, key += kHeadSize) {
+                largest =
+                    std::max(largest, std::inner_product(key, key + kHeadSize, query, 0.0) / 8);
+            }
+            if (largest - start < kUnderflow) {
+                std::fill_n(out.begin() + head * kHeadSize, kHeadSize, NAN);
+            }
+        }
+        return attempt.gives(out);
+    };
+}
+
 }  // namespace
 
 Mistakes mistakesOfEmbedding() {
@@ -232,7 +255,12 @@ Mistakes mistakesOfAttention() {
     };
     const std::string packed =
         "The cache's heads are taken to be `length` positions apart. They are `capacity` apart.";
+    const std::string tooHigh =
+        "In a head of very negative scores, every share is 0 divided by 0. The maximum starts too "
+        "high, as at 0, -1e9 or -1e30. Start it at -INFINITY or -FLT_MAX.";
     return {
+        {"maximum-too-high", tooHigh, hasMaximumFrom(0)},
+        {"maximum-too-high", tooHigh, hasMaximumFrom(-1e30)},
         {"scores-unscaled", "The scores are not divided by 8.",
          givesGold(goldOfAttention, scalingQuery(8))},
         {"scores-over-64", "The scores are divided by 64. Divide by its root, 8.",

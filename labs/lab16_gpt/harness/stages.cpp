@@ -180,8 +180,16 @@ void addAppend(Spec& lab) {
                          casesOf({{1, 0, 1, 0}, {2, 0, 3, 2}, {3, 5, 1, 0}, {3, 2, 7, 4}})});
 }
 
-// In "far", the heads' scores lie by turns about 200 above zero and 200 below. A long
-// cache gets scores that are close together, so that no position's share is too small to be missed.
+// In "far", this head's scores are near -1e36, under any round stand-in for -INFINITY. They are
+// exact, being powers of two, and the last position has all the weight.
+constexpr int kLowestHead = 2;
+
+bool hasLowestHead(const Question& question) {
+    return isVariant(question, "far") && question.sizes[0] > kLowestHead;
+}
+
+// The other heads of "far" lie by turns about 200 above zero and 200 below. A long cache gets
+// scores that are close together, so that no position's share is too small to be missed.
 Arrays generateForAttention(const Question& question, Random& random) {
     const Sizes& n = question.sizes;
     const std::size_t ofHead = productOf(n[1] + n[2], kHeadSize);
@@ -191,6 +199,12 @@ Arrays generateForAttention(const Question& question, Random& random) {
     for (std::size_t i = 0; i < keys.size() && isVariant(question, "far"); i += kHeadSize) {
         keys[i] = i / ofHead % 2 == 0 ? 40 : -40;
         query[i / ofHead * kHeadSize] = 40;
+    }
+    if (hasLowestHead(question)) {
+        float* own = &keys[kLowestHead * ofHead];
+        std::fill_n(&query[productOf(kLowestHead, kHeadSize)], kHeadSize, -0x1p59F);
+        std::fill_n(own, ofHead, 0x1p59F);
+        std::fill_n(own + productOf(n[1] - 1, kHeadSize), kHeadSize, 0x1p58F);
     }
     return {query, keys, randomFloats(keys.size(), random)};
 }
@@ -204,12 +218,21 @@ void addCachedAttention(Spec& lab) {
                      floats("values", Role::kInput, ofCache),
                      floats("out", Role::kOutput, ofHeads)};
     stage.generate = generateForAttention;
+    // The running error analysis does not know that the lowest head's scores are exact.
+    stage.tolerate = [usual = stage.tolerate](const Question& question, spec::Key& key) {
+        constexpr double kRoundings = 1024;
+        usual(question, key);
+        for (int i = 0; i < kHeadSize && hasLowestHead(question); ++i) {
+            const int at = kLowestHead * kHeadSize + i;
+            key.allowedErrors[at] = kRoundings * spec::kFloatUnit * std::abs(key.gold[at]);
+        }
+    };
     stage.neededBytes = [](const Sizes& n) {
         return productOf(n[0] * n[1], kHeadSize) * sizeof(float);
     };
     lab.addStage(stage, {"cached", "Cached attention",
                          casesOf({{1, 1, 0}, {2, 3, 2}, {3, 37, 0}, {2, kLongest, 1}}) +
-                             casesOf("far", {{2, 9, 1}})});
+                             casesOf("far", {{3, 9, 1}})});
 }
 
 void addLogits(Spec& lab) {

@@ -109,8 +109,58 @@ Mistake swappedSizes(bool (*showsAt)(const Sizes&)) {
             showsAt};
 }
 
+// How a store comes to have the load's guard.
+enum class Guard : std::uint8_t {
+    kOfLoad,        // It tests the row and the column that this thread loaded.
+    kOfLoadAndOwn,  // It tests both those and its own, as after an early return.
+    kLimitsOfLoad,  // It tests its own row against height, and its own column against width.
+};
+
+// Which elements of out are stored to, with tiles of this side.
+std::vector<bool> findStores(int height, int width, int tile, Guard guard) {
+    std::vector<bool> stores(std::size_t(height) * width);
+    for (int outRow = 0; outRow - outRow % tile < width; ++outRow) {
+        for (int outColumn = 0; outColumn - outColumn % tile < height; ++outColumn) {
+            const int row = outColumn - outColumn % tile + outRow % tile;
+            const int column = outRow - outRow % tile + outColumn % tile;
+            const bool hasLoaded = row < height && column < width;
+            const bool isInOut = outRow < width && outColumn < height;
+            const bool isStored = guard == Guard::kLimitsOfLoad
+                                      ? outRow < height && outColumn < width
+                                      : hasLoaded && (guard == Guard::kOfLoad || isInOut);
+            const std::size_t at = std::size_t(outRow) * height + outColumn;
+            if (isStored && at < stores.size()) {
+                stores[at] = true;
+            }
+        }
+    }
+    return stores;
+}
+
+// Such stores stray and race, which spoils the values. But which elements are written at all is the
+// same in any order, and must be just as this guard has it, in every case.
+Mistake storeWithGuardOfLoad(int tile, Guard guard) {
+    const auto fits = [tile, guard](const Attempt& attempt) {
+        const std::vector<bool> stores =
+            findStores(attempt.sizes[0], attempt.sizes[1], tile, guard);
+        for (std::size_t i = 0; i < stores.size(); ++i) {
+            // A NaN was stored, from a part of the tile that nothing had filled.
+            const bool isUntouched = attempt.isUnwritten[i] && !std::isnan(attempt.actual[i]);
+            if (isUntouched == stores[i]) {
+                return false;
+            }
+        }
+        return true;
+    };
+    return {"guard-of-the-load",
+            "The elements that are written are just those that the load's guard lets through. The "
+            "store needs a guard of its own, and only that: `out` has `width` rows and `height` "
+            "columns, and a thread that loaded nothing may still have something to store.",
+            fits, [](const Sizes&) { return true; }, /*allowsForStrayAccesses=*/true};
+}
+
 std::vector<Mistake> usualMistakes() {
-    return {
+    std::vector<Mistake> all = {
         {"copied",
          "A square comes out as a plain copy. Rows and columns must change places exactly once: in "
          "the tile's corner, and within the tile.",
@@ -142,6 +192,12 @@ std::vector<Mistake> usualMistakes() {
          },
          isSquareOfWholeTiles},
     };
+    for (const int tile : {8, 16, 32, 64}) {
+        for (const Guard guard : {Guard::kOfLoad, Guard::kOfLoadAndOwn, Guard::kLimitsOfLoad}) {
+            all.push_back(storeWithGuardOfLoad(tile, guard));
+        }
+    }
+    return all;
 }
 
 Spec makeSpec() {

@@ -29,7 +29,21 @@ CASE("grid-too-deep") {
 }
 
 CASE("grid-rounded-down-to-nothing") {
-    idle<<<kCount / 256, 256>>>();  // error: invalid-launch
+    idle<<<kCount / 256, 256>>>();  // error: invalid-launch "If the number of blocks comes from"
+}
+
+CASE("grid-for-no-elements") {
+    const int n = 0;
+    idle<<<(n + 255) / 256, 256>>>();  // error: invalid-launch "nothing to do, skip the launch"
+}
+
+CASE("unused-side-of-zero") {
+    idle<<<1, dim3(32, 8, 0)>>>();  // error: invalid-launch "one thread" "not used must be 1"
+}
+
+CASE("negative-grid") {
+    const int tiles = 0;
+    idle<<<tiles - 1, 256>>>();  // error: invalid-launch "a negative one wraps round"
 }
 
 CASE("too-much-shared-memory") {
