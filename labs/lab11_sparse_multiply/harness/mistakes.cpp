@@ -88,10 +88,13 @@ void addMistakesOfATeam(int lanes, std::vector<spec::Mistake>& all) {
                    "Each lane goes from its first nonzero through all the later ones, so those "
                    "count many times. A lane must step by the number of lanes.",
                    countsEach([lanes](int j, int) { return std::min(j + 1, lanes); })});
-    all.push_back({"lanes-repeat",
-                   "That is " + team + " times the answer, so every lane adds up the whole row. " +
-                       "Start each at its own nonzero, and step by the number of lanes.",
-                   countsEach([lanes](int, int) { return lanes; })});
+    all.push_back(
+        {"lanes-repeat",
+         "That is " + team +
+             " times the answer, so each product counts that often. If every lane adds up the "
+             "whole row, start each at its own nonzero, and step by the number of lanes. If not, "
+             "check the shuffles: one by an offset of 32 or more gives a lane its own sum.",
+         countsEach([lanes](int, int) { return lanes; })});
     all.push_back({"lanes-start-together",
                    "Every lane starts at the row's first nonzero, so they all add the same terms, "
                    "and nobody adds those in between. Start at rowStarts[row] + lane.",

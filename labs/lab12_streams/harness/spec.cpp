@@ -55,7 +55,9 @@ Spec makeSpec() {
     };
     lab.parts = {
         {"short", "Short vectors", casesOf({{1}, {2}, {7}, {256}, {1001}, {10007}})},
-        {"chunks", "Many chunks", casesOf({{65537}, {(1 << 19) + 1}, {2200033}, lab.profiled})},
+        // A last chunk may have one element, or lack just one.
+        {"chunks", "Many chunks",
+         casesOf({{65537}, {(1 << 19) + 1}, {(1 << 21) - 1}, lab.profiled})},
         {"values", "Any values", {casesOf("huge", {{1003}})[0], casesOf("tiny", {{1003}})[0]}},
         {"again", "Called again", casesOf({{70001}}, Call::kAgain)},
         {"kernels", "Kernels beside copies", {}, {"% of the kernels' threads", kernels, true}},

@@ -196,7 +196,8 @@ std::vector<spec::Mistake> mistakes() {
     std::vector<spec::Mistake> all = {
         inEachRow("no-shift",
                   "The exponentials overflow in rows far above 0, and are all 0 in rows far below. "
-                  "Subtract the row's maximum from each element first.",
+                  "Subtract the row's maximum from each element first. If you mean to, then what "
+                  "you subtract is not that maximum.",
                   [](const Row& row) { return softmaxOf(row, 0); }),
         inEachRow(
             "maximum-from-zero",
