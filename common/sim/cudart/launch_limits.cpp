@@ -63,13 +63,15 @@ void checkLimits(const Kernel& kernel, const Configuration& configuration) {
     };
     const dim3& grid = configuration.grid;
     const dim3& block = configuration.block;
-    const std::string launched =
-        concat("it is launched with ", shapeOf(grid), " blocks of ", shapeOf(block), " threads.");
+    const auto launched = [&] {
+        return concat("it is launched with ", shapeOf(grid), " blocks of ", shapeOf(block),
+                      " threads.");
+    };
     if (isEmpty(configuration)) {
-        reject(kBadShape, launched, adviceOnEmptyLaunch(grid, block));
+        reject(kBadShape, launched(), adviceOnEmptyLaunch(grid, block));
     }
     if (std::max({grid.x, grid.y, grid.z, block.x, block.y, block.z}) > device::kMaxGridWidth) {
-        reject(kBadShape, concat(launched, " No side may be over 2^31 - 1."),
+        reject(kBadShape, concat(launched(), " No side may be over 2^31 - 1."),
                "Check how that number is worked out: a negative one wraps round to this size.");
     }
     const std::uint64_t threads = std::uint64_t{block.x} * block.y * block.z;

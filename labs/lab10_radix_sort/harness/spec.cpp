@@ -63,8 +63,7 @@ bool hasUntriedScan(const Run& run) {
 }
 
 // In the first, the counts of tiles of 256 fill more than a block of 256 and one more warp. The
-// second has more of them than any block has threads. It takes longer than all the other cases
-// together.
+// second has more of them than any block has threads, but takes longer than all the other cases.
 std::vector<Case> manyKeys() {
     std::vector<Case> cases = casesOf("skewed", {{73987}, {kOver1024Tiles}});
     cases.back().isNeededAfter = hasUntriedScan;

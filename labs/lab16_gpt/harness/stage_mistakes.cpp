@@ -132,8 +132,7 @@ Change scalingQuery(float factor) {
     };
 }
 
-// Whether a head is NaN if all its scores are so far under `start` that exp gives 0, and else
-// right.
+// A head whose scores are all so far under `start` that exp gives 0 is NaN. The others are right.
 std::function<bool(const Attempt&)> hasMaximumFrom(double start) {
     return [start](const Attempt& attempt) {
         constexpr double kUnderflow = -104;

@@ -42,7 +42,7 @@ CASE("unused-side-of-zero") {
 }
 
 CASE("negative-grid") {
-    const int tiles = 0;
+    int tiles = 0;
     idle<<<tiles - 1, 256>>>();  // error: invalid-launch "a negative one wraps round"
 }
 
