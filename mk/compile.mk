@@ -6,10 +6,13 @@
 #   $(BUILD)/obj/x.about.o  common/runtime/submission.cpp, told that the file x is the submission
 #   $(call objects,sources) the objects of .cpp and .cu files
 #   $(call bundles,folders) one object for each folder, of all the .cpp files directly in it
-#   $(call merge,folder,others)   makes that folder's bundle hold the other folders' files too
-#   BUNDLED                 the folders that have been named to bundles
-#   $(call bundled_folders,folders)   those, and the others that are merged into them
+#   $(call merge,first,others)   makes the bundle of a folder, or of a .cpp file, hold other folders and files too
+#   BUNDLED                 what has been named to bundles
+#   $(call bundled_sources,names)   the files in those bundles
+#   QUICK_TO_COMPILE        CXXFLAGS for code that runs seldom, and that a first build waits for
+#   GCC_FLAGS               like CXXFLAGS, for what only g++ knows
 #   COURSE_LIB              common/runtime and common/io; a program needs one .about.o beside it
+#   RUNTIME_LIB             the same without common/io
 #   $(call link,flags)      a recipe that links the .o and .a prerequisites with libcudart
 #   $(call link_with,flags) the same without libcudart
 #   $(call compile_src,flags,api)   a recipe that compiles the user's SRC=, whatever its name
@@ -20,7 +23,7 @@ source_name = $(<:$(BUILD)/obj/%.bundle.cpp=%)
 
 # Variables, so that `make lint` can put clang-tidy in their place and keep each file's own flags.
 compile_cpp = $(call step,compile,$(source_name))$(CXX) $(CPPFLAGS) $(CUDA_CPPFLAGS) $(CXXFLAGS) \
-    -MMD -MP -c $< -o $@
+    $(and $(GCC_FLAGS),$(findstring Free Software,$(shell $(CXX) --version)),$(GCC_FLAGS)) -MMD -MP -c $< -o $@
 compile_cu = $(call step,nvcc,$<)$(NVCC) $(CPPFLAGS) $(addprefix -Xcompiler=,$(HOST_CPPFLAGS)) \
     $(NVCCFLAGS) -MMD -MP -c $< -o $@ $(EXPLAIN_OLD_GPU)
 
@@ -31,20 +34,27 @@ $(BUILD)/obj/%.o: %.cpp $(CONFIG_STAMP)
 $(BUILD)/obj/%.cu.o: %.cu $(BUILD)/obj/%.cu.sum $(CONFIG_STAMP) $(DEVICE_STAMP)
 	$(compile_cu)
 
+GCC_FLAGS :=
 BUNDLED :=
+MERGED :=
+QUICK_TO_COMPILE := -Og
 
 # Small files spend most of their time on the library's templates, so compiling a folder as one
 # halves the first build. The files of such a folder must not share a private name.
 bundles = $(eval BUNDLED += $1)$(1:%=$(BUILD)/obj/%.bundle.o)
-merge = $(eval merged_$1 := $2)$(eval $(BUILD)/obj/$1.bundle.cpp: $2)
-bundled_folders = $(foreach folder,$1,$(folder) $(merged_$(folder)))
+merge = $(eval merged_$1 := $2)$(eval MERGED += $2)$(eval $(BUILD)/obj/$1.bundle.cpp: $2)
+# A file that is merged into one bundle is left out of its own folder's.
+bundled_sources = $(foreach part,$(foreach name,$1,$(name) $(merged_$(name))), \
+    $(or $(filter %.cpp,$(part)),$(filter-out $(MERGED),$(wildcard $(part)/*.cpp))))
 
 .PRECIOUS: $(BUILD)/obj/%.bundle.cpp
 $(BUILD)/obj/%.bundle.cpp: % $(CONFIG_STAMP)
 	@mkdir -p $(@D) && printf '#include "%s"  // NOLINT(bugprone-suspicious-include)\n' \
-	    $(sort $(wildcard $(addsuffix /*.cpp,$(call bundled_folders,$*)))) >$@
+	    $(sort $(call bundled_sources,$*)) >$@
 
 $(BUILD)/obj/%.bundle.o: CPPFLAGS += -I.
+# g++ then collects its garbage less often.
+$(BUILD)/obj/%.bundle.o: GCC_FLAGS += --param=ggc-min-heapsize=400000
 $(BUILD)/obj/%.bundle.o: $(BUILD)/obj/%.bundle.cpp
 	$(compile_cpp)
 
@@ -79,9 +89,19 @@ $(BUILD)/obj/%.about.o: $(BUILD)/obj/%.sum $(ABOUT_SOURCE) $(CONFIG_STAMP)
 	$(call compile_about,$*)
 
 COURSE_LIB := $(BUILD)/libcourse.a
-COURSE_SOURCES := $(filter-out $(ABOUT_SOURCE),$(wildcard common/runtime/*.cpp))
+RUNTIME_LIB := $(BUILD)/libruntime.a
+# A program takes only the objects that it uses. So what needs CUDA, and what needs a submission,
+# are each a bundle apart from the rest.
+COURSE_FRAME := $(wildcard $(addprefix common/runtime/,device.cpp lab_program.cpp))
+runtime_merge = $(call merge,common/runtime/$1.cpp,$(2:%=common/runtime/%.cpp))
+$(call runtime_merge,device,cuda_error cuda_platform kernel_loading timers)
+$(call runtime_merge,lab_program,crash_guard)
+MERGED += $(COURSE_FRAME) $(ABOUT_SOURCE)
+$(call bundles,$(COURSE_FRAME)): CXXFLAGS += $(QUICK_TO_COMPILE)
+$(call bundles,$(wildcard common/io)): CXXFLAGS += -O1
 
-$(COURSE_LIB): $(call objects,$(COURSE_SOURCES)) $(call bundles,$(wildcard common/io))
+$(COURSE_LIB): $(call bundles,$(wildcard common/io))
+$(COURSE_LIB) $(RUNTIME_LIB): $(call bundles,common/runtime $(COURSE_FRAME))
 	$(Q)rm -f $@ && $(AR) qcs $@ $^
 
 link = $(call link_with,$(CUDA_LDFLAGS) $1)

@@ -7,7 +7,7 @@
 SOURCE_FOLDERS := common hunts labs solutions tests
 SOURCES = $(call files_under,$(SOURCE_FOLDERS),*.cpp *.cu)
 SOURCE_OBJECTS = $(call bundles,$(sort $(BUNDLED))) \
-    $(call objects,$(filter-out $(wildcard $(addsuffix /*.cpp,$(call bundled_folders,$(BUNDLED)))),$(SOURCES)))
+    $(call objects,$(filter-out $(call bundled_sources,$(BUNDLED)),$(SOURCES)))
 
 # clang includes this header of cuRAND in every CUDA file, but a small toolkit has no cuRAND.
 CURAND_STAND_IN := $(BUILD)/include/curand_mtgp32_kernel.h
@@ -32,6 +32,6 @@ compile_commands.json: $(CURAND_STAND_IN) ## tell clangd and other editors how e
 
 ifeq ($(GOAL),editor-entries)
 editor-entries: $(SOURCE_OBJECTS)
-compile_cpp = entry $(subst $() ,:,$(strip $(call bundled_folders,$(source_name)))) $(CXX) $(CPPFLAGS) $(CUDA_CPPFLAGS) $(CXXFLAGS)
+compile_cpp = entry $(subst $() ,:,$(or $(strip $(call bundled_sources,$(source_name))),$<)) $(CXX) $(CPPFLAGS) $(CUDA_CPPFLAGS) $(CXXFLAGS)
 compile_cu = entry $< clang++ $(CPPFLAGS) $(CUDA_CPPFLAGS) $(CLANG_CUDA_FLAGS)
 endif

@@ -21,8 +21,8 @@ $(error JUNIT=$(JUNIT) would overwrite a file that is no report. Give another na
 endif
 endif
 
-$(call merge,common/grader/run,$(addprefix common/grader/,judge score report))
-GRADER_STAGES := $(call bundles,common/grader/run common/grader)
+$(call merge,common/grader,$(addprefix common/grader/,run judge score report))
+GRADER_STAGES := $(call bundles,common/grader)
 FORMAT1_LABS := $(foreach lab,$(LABS),$(if $(call lab_has,$(lab),cases.cpp),$(lab)))
 
 # A student's first grade should not wait for every lab's spec. So a command for one lab adds to the
@@ -38,7 +38,7 @@ GRADER_OBJECTS := $(GRADER_STAGES) $(call bundles,common/grader/describe) $(call
     $(foreach lab,$(GRADER_LABS),$(call lab_has,$(lab),spec.cpp cases.cpp gold.cpp) $($(lab)_GRADER_SOURCES) \
         $(filter %/gold.cpp,$($(lab)_SOURCES))) \
     $(if $(filter $(FORMAT1_LABS),$(GRADER_LABS)),common/grader/format1/lab.cpp))
-$(GRADER_STAGES): CXXFLAGS += -O1
+$(GRADER_STAGES): CXXFLAGS += $(QUICK_TO_COMPILE)
 $(GRADER_STAGES): CPPFLAGS += $(JSON_CPPFLAGS) $(FMT_CPPFLAGS)
 $(GRADER_STAGES): | need-json need-fmt
 
@@ -52,8 +52,10 @@ TEST_OBJECTS += $(call bundles,common/grader/describe)
 
 RUNNER := common/grader/runner
 
-$(GRADE_DIR)/find_cuda_device: $(call submission_objects,$(RUNNER)/cuda/find_device.cu) \
-        $(COURSE_LIB) | $(SIM_LIB) $(SIM_MODEL)
+# Only work that passes gets a predicted time, so a first grade does not wait for the timing model.
+# The grader has it built when it is needed.
+$(GRADE_DIR)/find_cuda_device: $(call submission_objects,$(RUNNER)/cuda/find_device.cu) $(COURSE_LIB) \
+        | $(SIM_LIB) $(if $(and $(LAB),$(filter grade hint debug,$(GOAL))),$(wildcard $(SIM_MODEL)),$(SIM_MODEL))
 	$(call link)
 
 $(call use_opencl,$(call objects,$(wildcard $(RUNNER)/opencl/*.cpp)))

@@ -12,6 +12,7 @@
 #   lab<N>_GRADER_SOURCES  more sources of its spec
 #   lab<N>_LINKED          .cu files that every submission is linked with, in the grader too
 #   lab<N>_HANDOUT         more files for the students' copy
+#   lab<N>_READS_FILES     no, if its program uses nothing of common/io, and so need not wait for it
 #   lab<N>_PTX_ARCH        compute_90a, if the simulator is to run its submissions as capability 9.0
 #
 # Each API gives:
@@ -54,7 +55,8 @@ define program_rules
 $(call use_lab_ptx,$1,$(BUILD)/obj/$3.o)
 $(BUILD)/obj/$3.o: CPPFLAGS += -I$(call lab_folder,$1)
 $(BUILD)/programs/$1/$2: $(call submission_objects,$3) $(call lab_objects,$1) \
-        $($(call lab_api,$1)_SUPPORT) $(COURSE_LIB) | $($(call lab_api,$1)_NEEDS)
+        $($(call lab_api,$1)_SUPPORT) $(if $(filter no,$($1_READS_FILES)$(SRC)),$(RUNTIME_LIB),$(COURSE_LIB)) \
+        | $($(call lab_api,$1)_NEEDS)
 	$(Q)if $(call set_main_aside,$(BUILD)/obj/$3.o); then \
 	    echo "The file has a main of its own, which is not run: ./$1 uses the course's."; fi
 	$$(call link_with,$$($(call lab_api,$1)_LDFLAGS))

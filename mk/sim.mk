@@ -17,20 +17,27 @@ cuda_NEEDS := $(SIM_LIB)
 
 sim_bundles = $(call bundles,$(addprefix common/sim/,$1))
 sim_merge = $(call merge,common/sim/$1,$(addprefix common/sim/,$2))
-$(call sim_merge,exec,exec/tensor checks checks/races sample)
-$(call sim_merge,exec/link,source trace)
-$(call sim_merge,cudart,cudart/graphs cudart/nested cudart/textures)
-$(call sim_merge,timing,timing/record timing/code)
+# A first build waits for three bundles. exec is what runs for every instruction. cudart is what runs
+# once a launch, or words a finding. report is what other programs are linked with too.
+$(call sim_merge,exec,exec/ops exec/tensor checks checks/races sample/rehearsal.cpp)
+$(call sim_merge,cudart,cudart/graphs cudart/nested cudart/textures exec/link sample source trace \
+    $(addsuffix .cpp,$(addprefix exec/,grid spare_memory stuck ops/format ops/library tensor/family) \
+        $(addprefix checks/,bounds data_dependence triage wording races/race_advice races/race_report)))
+$(call sim_merge,report,ptx)
+$(call sim_merge,timing,timing/record timing/code timing/library)
 # Of the copies of an inline function the linker keeps the first, so the most optimised come first.
 # make starts them in this order too, and ends sooner if the slowest are early.
-SIM_MODEL_OBJECTS := $(call sim_bundles,timing timing/library timing/gpu)
-SIM_OBJECTS := $(call sim_bundles,exec exec/ops cudart exec/link ptx report) $(SIM_DIR)/missing.o $(SIM_DIR)/error_texts.o
+SIM_MODEL_OBJECTS := $(call sim_bundles,timing timing/gpu)
+SIM_OBJECTS := $(call sim_bundles,exec cudart report) $(SIM_DIR)/missing.o $(SIM_DIR)/error_texts.o
 
 # Arithmetic must round exactly as written.
 $(BUILD)/obj/common/sim/%.o: CXXFLAGS += -fPIC -fno-semantic-interposition -ftree-vectorize \
     -ffp-contract=off -fno-math-errno
-# These run once a launch or less, or only for make show, and the first build should be quick.
-$(call sim_bundles,cudart exec/link ptx report run timing/library timing/gpu): CXXFLAGS += -O1
+$(call sim_bundles,cudart report timing/gpu): CXXFLAGS += $(QUICK_TO_COMPILE)
+# These passes take an eighth of the time to compile, and make the simulator no faster.
+$(call sim_bundles,exec): GCC_FLAGS += $(addprefix -fno-,tree-pre code-hoisting gcse rerun-cse-after-loop \
+    schedule-insns2 ipa-modref ipa-icf reorder-blocks-and-partition)
+$(call sim_bundles,run): CXXFLAGS += -O1
 $(BUILD)/obj/common/sim/debug%o: CXXFLAGS += -O1
 $(BUILD)/obj/common/sim/cudart%o: CPPFLAGS += -DTOOLKIT_CUDART=\"$(CUDART)\"
 
@@ -52,10 +59,10 @@ $(call step,link,$@)$(CXX) -shared $^ -Wl,-soname,$(SIM_NAME),--version-script,$
     -ldl -pthread -o $@
 endef
 
-# A lab's program does not wait for the model. If it is asked for a prediction all the same, it runs
+# A lab's program and a first grade do not wait for the model. For a prediction, they run
 # make-model.sh first. A model that was built for an older library must not be found meanwhile.
 $(SIM_LIB): $(SIM_OBJECTS)
-	@rm -f $(SIM_MODEL) && printf '%s\n' $(call quote,exec make -C $(call quote,$(CURDIR)) \
+	@rm -f $(SIM_MODEL) && printf '%s\n' $(call quote,exec flock $(call quote,$(abspath $(SIM_DIR))) make -C $(call quote,$(CURDIR)) \
 	    BUILD=$(call quote,$(BUILD)) $(SAME_TOOLCHAIN) $(call quote,$(SIM_MODEL)) >&2) >$(@D)/make-model.sh
 	$(link_simulator)
 
@@ -94,7 +101,7 @@ $(SIM_DIR)/toolchain/made: $(CONFIG_STAMP)
 	$(Q)set -- $(NVCC_MACHINE_FLAGS) && ln -sf "$$(realpath -s "$$2")" $(@D)/g++ && \
 	    ln -sf "$$(realpath -s $(NVCC))" $(@D)/nvcc && touch $@
 
-$(SIM_REGISTERS): $(call sim_bundles,registers ptx)
+$(SIM_REGISTERS): $(call sim_bundles,registers report)
 	$(call link_with)
 
 ifeq ($(GOAL)$(SRC),sim)

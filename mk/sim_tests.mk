@@ -67,7 +67,13 @@ $(HARDWARE_DIR)/tensor: $(call objects,$(wildcard $(addprefix tests/hardware/,pr
 $(HARDWARE_DIR)/patterns: $(call objects,tests/hardware/patterns.cu)
 	$(call link)
 
-TEST_OBJECTS += $(call sim_bundles,exec exec/ops timing exec/link ptx report timing/gpu)
+# The tests call parts of the simulator directly, but its CUDA functions must not replace the toolkit's.
+$(SIM_DIR)/without_api.o: $(call sim_bundles,cudart)
+	@mkdir -p $(@D)
+	$(Q)objcopy --wildcard $(foreach name,cuda __cuda labSim,--localize-symbol='$(name)*') $< $@
+
+TEST_OBJECTS += $(call sim_bundles,exec timing) $(SIM_DIR)/without_api.o $(call sim_bundles,report timing/gpu) \
+    $(SIM_DIR)/error_texts.o
 TEST_PREREQUISITES += $(SIM_RUN) $(SIM_REGISTERS) $(SIM_TEST_PROGRAMS) $(HARDWARE_PROGRAMS)
 
 TEST_OBJECTS += $(call objects,common/sim/run/build_flags.cpp)

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "bench/sizes.h"
+#include "runtime/timing_model.h"
 
 namespace grader {
 namespace {
@@ -68,8 +69,11 @@ std::vector<Prediction> predict(const Assignment& assignment, const Machine& mac
     } catch (const std::exception& error) {
         whyNot = error.what();
     }
-    const Reaper reaper;
     Session session = sessionFor(forHopper ? *forHopper : submission, assignment, machine);
+    if (whyNot.empty()) {
+        course::buildTimingModel(session.simulator);
+    }
+    const Reaper reaper;
     session.device = Device::kSimulator;
     session.seconds = seconds;
     std::vector<Prediction> predictions;

@@ -1,7 +1,6 @@
 #include "runtime/device.h"
 
 #include <dlfcn.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -16,6 +15,7 @@
 #include "runtime/exit_status.h"
 #include "runtime/kernel_loading.h"
 #include "runtime/submission.h"
+#include "runtime/timing_model.h"
 
 namespace course {
 namespace {
@@ -67,24 +67,6 @@ std::optional<std::string> libraryPathAfterSimulator() {
     return path.size() > first.size() ? path.substr(first.size()) : "";
 }
 
-// A first build leaves the timing model out, to be quick. If this fails, make says why, and the
-// simulator then says that the model is missing.
-void buildModelIfAskedFor(const std::string& directory) {
-    if (environment("LAB_SIM_GPU").empty() ||
-        access((directory + "/timing-model.so").c_str(), R_OK) == 0) {
-        return;
-    }
-    std::fputs("Building the timing model, for this first prediction.\n", stderr);
-    const std::string script = directory + "/make-model.sh";
-    const pid_t child = fork();
-    if (child == 0) {
-        unsetenv("MAKEFLAGS");
-        execl("/bin/sh", "sh", script.c_str(), nullptr);
-        _exit(kExitRefused);
-    }
-    waitpid(child, nullptr, 0);
-}
-
 // The loader picks libcudart before main runs, so changing it takes a fresh start.
 [[noreturn]] void restartOnSimulator(char** argv) {
     const std::string directory(simulatorDirectory());
@@ -99,7 +81,9 @@ void buildModelIfAskedFor(const std::string& directory) {
                kLibraryPath + ". Check that the path holds no ':' or ';', then build again.");
     }
 
-    buildModelIfAskedFor(directory);
+    if (!environment("LAB_SIM_GPU").empty()) {
+        buildTimingModel(directory);
+    }
 
     const std::string others = environment(kLibraryPath);
     setenv(kLibraryPath, (others.empty() ? directory : directory + ":" + others).c_str(), 1);

@@ -17,11 +17,10 @@ def entries(lines: list[str]) -> Iterator[dict[str, object]]:
     for line in lines:
         if line.startswith("entry "):
             _, names, *command = shlex.split(line)
-            # The files of folders that are compiled as one share their flags.
-            in_folders = [file for name in names.split(":") for file in Path(name).glob("*.cpp")]
-            for source in sorted(in_folders) or [Path(names)]:
-                arguments = [*command, "-c", str(source)]
-                yield {"directory": os.getcwd(), "file": str(source), "arguments": arguments}
+            # Files that are compiled as one share their flags.
+            for source in sorted(names.split(":")):
+                arguments = [*command, "-c", source]
+                yield {"directory": os.getcwd(), "file": source, "arguments": arguments}
 
 
 def main() -> None:

@@ -10,7 +10,7 @@
 namespace sim {
 namespace {
 
-constexpr Type kHalf{Type::kFloat, 16};
+constexpr Type kHalfTexel{Type::kFloat, 16};
 constexpr std::uint32_t kQuietNaN = 0x7fffffff;
 
 // The integer that stands for 1.
@@ -55,7 +55,7 @@ double filterReals(const Texture& texture, const Taps& taps, unsigned channel) {
     const int digits = isHalf ? 11 : 24;
     const auto valueOf = [&](const Tap& tap) {
         const std::uint32_t bits = tap.stored[channel];
-        return isHalf ? decodeReal(bits, kHalf) : flushed(fromBits<float>(bits));
+        return isHalf ? decodeReal(bits, kHalfTexel) : flushed(fromBits<float>(bits));
     };
     const auto exponentOf = [](double value) {
         return std::isnormal(value) ? std::ilogb(value) : kNoExponent;
@@ -104,7 +104,7 @@ Texel storedBorder(const Texture& texture) {
         } else if (texture.number == Texture::kFloat && texture.channelBytes == 2) {
             bits = encodeReal(
                 std::isnormal(colour) ? cutAt(colour, std::ilogb(colour) - 10, false) : colour,
-                kHalf);
+                kHalfTexel);
         }
         texel[channel] = asChannel(texture, bits);
     }
@@ -118,7 +118,7 @@ Texel unfiltered(const Texture& texture, const Texel& stored) {
             const double value = static_cast<std::int32_t>(stored[channel]);
             texel[channel] = floatBits(std::max(value / largestOf(texture), -1.0));
         } else if (texture.number == Texture::kFloat && texture.channelBytes == 2) {
-            texel[channel] = floatBits(decodeReal(stored[channel], kHalf));
+            texel[channel] = floatBits(decodeReal(stored[channel], kHalfTexel));
         }
     }
     return texel;

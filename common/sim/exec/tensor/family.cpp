@@ -29,12 +29,6 @@ void decodeRegisterShare(Decoding& d) {
     d.instruction.execute = doNothing;
 }
 
-// It lets a launch overlap the one before, and here each runs to its end first.
-void decodeGridDependency(Decoding& d) {
-    d.needOneOf({"wait", "launch_dependents"});
-    d.instruction.execute = doNothing;
-}
-
 // A policy is a hint for the L2 cache, which the simulator does not have.
 void decodeCachePolicy(Decoding& d) {
     Decoding::require(d.take("fractional") && d.take("b64"));
@@ -146,7 +140,6 @@ Family tensorFamily() {
         {"wmma", decodeWmma},
         {"wgmma", decodeWgmma},
         {"setmaxnreg", decodeRegisterShare},
-        {"griddepcontrol", decodeGridDependency},
         {"createpolicy", decodeCachePolicy},
     };
 }

@@ -1,0 +1,1 @@
+lab0_READS_FILES := no
