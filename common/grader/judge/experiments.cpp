@@ -151,7 +151,7 @@ std::optional<Cause> causeFromExperiments(const Trial& trial, const Failures& fa
     };
     const auto all = static_cast<std::ptrdiff_t>(failures.size());
     if (trial.lab.api != Api::kCuda || isOf([](const Verdict& each) {
-                                           return each.isShortcut ||
+                                           return each.isShortcut || each.hasPassedLimit ||
                                                   hasKind(each.findings, "timeout") ||
                                                   hasKind(each.findings, "not-implemented") ||
                                                   hasKind(each.findings, "unsupported");

@@ -10,6 +10,7 @@
 #include <list>
 
 #include "grader/finding.h"
+#include "grader/runner/printing.h"
 #include "io/descriptor.h"
 #include "sim/report/channel.h"
 
@@ -161,7 +162,7 @@ Calls callSubmission(const Session& session, const std::vector<Problem>& problem
     options.isUnwanted = session.isUnwanted;
     options.mostPrintedBytes = kBasePrintedBytes + kPrintedBytesATerm * work;
     options.hasChannel = sendsReport(problems.at(0).lab, session.device);
-    options.environment = {{sim::channel::kSummaryVariable, "1"}};
+    options.environment = {{sim::channel::kSummaryVariable, "1"}, {kOutputIsCutVariable, "1"}};
     if (session.device == Device::kSimulator) {
         options.environment.insert(
             {{"LD_LIBRARY_PATH", libraryPathOf(session)},

@@ -19,13 +19,13 @@
 #include <thread>
 
 #include "grader/finding.h"
+#include "grader/runner/printing.h"
 #include "io/descriptor.h"
 #include "sim/report/channel.h"
 
 namespace grader {
 namespace {
 
-constexpr std::size_t kMaxOutputBytes = 64U << 10;
 constexpr std::size_t kMaxChannelBytes = 16U << 20;
 constexpr int kCouldNotStart = 127;
 
@@ -147,7 +147,7 @@ Child runChild(const ChildOptions& options) {
     Child child;
     std::uint64_t printedBytes = 0;
     const auto drain = [&] {
-        printedBytes += output.drainInto(child.output, kMaxOutputBytes);
+        printedBytes += output.drainInto(child.output, kKeptOutputBytes);
         channel.drainInto(child.channel, kMaxChannelBytes);
     };
     const auto began = std::chrono::steady_clock::now();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "grader/runner/api.h"
+#include "grader/runner/printing.h"
 
 namespace grader {
 namespace {
@@ -121,7 +122,7 @@ private:
 }  // namespace grader
 
 int main(int argc, char** argv) {
-    std::setvbuf(stdout, nullptr, _IOLBF, 0);  // So that a crash loses nothing that was printed.
+    grader::preparePrinting();
     grader::Runner runner;
     for (int i = 1; i < argc && runner.serve(argv[i]); ++i) {
     }
