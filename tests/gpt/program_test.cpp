@@ -51,10 +51,12 @@ TEST_CASE("A student's lab 16 takes each earlier lab that passes, and stand-ins 
         cp "$1" labs/lab16_gpt/gpt.cu
         { cat "$2"; echo '__global__ void geluKernel(float*, int) {}'; } >labs/lab13_softmax/softmax.cu
         echo '// started' >>labs/lab3_matrix_multiply/matrix_multiply.cu
-        make lab16; ./lab16)",
+        make lab16; ./lab16 2>advice.txt)",
                                          {test::referenceOf(16), test::referenceOf(13)});
     CHECK_THAT(said, ContainsSubstring("(lab 3):   the course's stand-in until yours passes") &&
                          ContainsSubstring("(lab 13):   yours: labs/lab13_softmax/softmax.cu") &&
                          ContainsSubstring("(lab 15): the course's stand-in\n") &&
                          Catch::Matchers::EndsWith("Test PASSED\n"));
+    // The student cannot change the stand-ins, so their speed is no matter for advice.
+    CHECK_THAT(test::shell(copy, "cat advice.txt"), !ContainsSubstring("stand_ins.cu"));
 }

@@ -17,6 +17,11 @@ bool isPredicted(const Profile* kernel) {
     return kernel->prediction && kernel->prediction->unavailable.empty();
 }
 
+// A file that is given to the user, who is not to change it, says so in its first line.
+bool wantsAdvice(const SourceLine& where) {
+    return where.isUsers() && SourceLine{where.file, 1}.text() != "// LAB_SIM_NO_ADVICE";
+}
+
 // `whole` is the kernel's time, in the unit of the what-ifs.
 std::vector<Profile::Advice> adviceFrom(const Profile& kernel,
                                         const std::vector<Prediction::WhatIf>& whatIfs,
@@ -24,7 +29,7 @@ std::vector<Profile::Advice> adviceFrom(const Profile& kernel,
     std::vector<Profile::Advice> all;
     for (const Prediction::WhatIf& whatIf : whatIfs) {
         const double saving = whatIf.microseconds / whole;
-        if (saving >= kLeastSavingOfKernel && whatIf.where.isUsers()) {
+        if (saving >= kLeastSavingOfKernel && wantsAdvice(whatIf.where)) {
             if (const std::string text = adviceText(kernel, whatIf); !text.empty()) {
                 all.push_back({whatIf.where, text, saving});
             }

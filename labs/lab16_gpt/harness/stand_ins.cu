@@ -1,3 +1,4 @@
+// LAB_SIM_NO_ADVICE
 // The course's stand-ins for labs 3, 13 and 15: right, and slow. Each is computeGold's loop, with
 // Thrust to run the turns of the outer one side by side. They have no kernel of their own, so those
 // labs' graders refuse them. They are weak symbols, so that a lab's own function takes the place of
