@@ -32,10 +32,11 @@ class Ladder:
     unit: str
     rows: list[Row]
     libraries: list[Row]
+    own_work: float = 0  # of one run, where the unit is the lab's own, such as tokens/s
 
     def throughput(self, microseconds: float) -> float:
-        work = self.flops / 1e6 if self.unit == "TFLOP/s" else self.least_bytes / 1e3
-        return work / microseconds
+        work = {"TFLOP/s": self.flops / 1e6, "GB/s": self.least_bytes / 1e3}
+        return work.get(self.unit, 1e6 * self.own_work) / microseconds
 
 
 def is_same_size(predicted: Any, recorded: Any) -> bool:
@@ -82,6 +83,9 @@ def ladder_at(report: Report, index: int, records: list[Report]) -> Ladder:
         return [Row(x["name"], 1000 * x["timings"][place]["median_ms"], gpu) for x in results]
 
     ladder.flops, ladder.unit = record["sizes"][place]["flops"], record["unit"]
+    if ladder.unit not in ("TFLOP/s", "GB/s"):
+        timing = record["results"][0]["timings"][place]
+        ladder.own_work = timing["throughput"] * timing["median_ms"] / 1000
     ladder.libraries = recorded(list(filter(is_peer, measured(record))))
     if all(result["name"] == YOURS for result in report["results"]):
         ladder.rows = recorded(rungs(record)) + rows

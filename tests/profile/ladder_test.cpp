@@ -21,23 +21,28 @@ std::string scriptOutput(const std::string& script, std::vector<std::string> arg
 }
 
 // A library that takes 10 us on the GPU X1 at the size "1000 back", and rungs that take 40 and 20.
-nlohmann::json recordOfX1() {
-    auto record = nlohmann::json::parse(R"({"lab": 7, "device": "gpu", "unit": "GB/s",
+// In a unit of the lab's own, a run does 3 of them.
+nlohmann::json recordOfX1(const std::string& unit) {
+    auto record = nlohmann::json::parse(R"({"lab": 7, "device": "gpu",
         "hardware": {"gpu": "X1"}, "results": [], "sizes": [
         {"size": "1000 forth", "bytes": 8e6, "flops": 0},
         {"size": "1000 back", "bytes": 8e6, "flops": 0}]})");
+    record["unit"] = unit;
     for (const auto& [name, time] : {std::pair("peer", 0.01), {"1_slow", 0.04}, {"2_fast", 0.02}}) {
-        record["results"].push_back({{"name", name},
-                                     {"file", name[0] == 'p' ? nlohmann::json() : "rung.cu"},
-                                     {"skipped", nullptr},
-                                     {"timings", {{{"median_ms", 99}}, {{"median_ms", time}}}}});
+        record["results"].push_back(
+            {{"name", name},
+             {"file", name[0] == 'p' ? nlohmann::json() : "rung.cu"},
+             {"skipped", nullptr},
+             {"timings",
+              {{{"median_ms", 99}}, {{"median_ms", time}, {"throughput", 3000 / time}}}}});
     }
     return record;
 }
 
 // Of files with these times on that GPU. One with no time cannot be predicted.
 std::string tablesFor(const std::string& gpu,
-                      const std::vector<std::pair<std::string, double>>& times) {
+                      const std::vector<std::pair<std::string, double>>& times,
+                      const std::string& unit = "GB/s") {
     auto report = nlohmann::json::parse(R"({"lab": 7, "device": "sim", "results": [],
         "sizes": [{"size": "1000-back", "bytes": 8e6, "flops": 0}]})");
     report["gpu"] = {{"gpu", "x"}, {"name", gpu}, {"measured", gpu == "X1"}};
@@ -56,7 +61,8 @@ std::string tablesFor(const std::string& gpu,
                                      {"predictions", nlohmann::json::array({prediction})}});
     }
     const test::ScratchDir scratch;
-    const auto recorded = scratch.write("recorded/lab7_x1.json", recordOfX1().dump()).parent_path();
+    const auto recorded =
+        scratch.write("recorded/lab7_x1.json", recordOfX1(unit).dump()).parent_path();
     return scriptOutput("bench_predictions.py",
                         {"--recorded", recorded, scratch.write("lab7.json", report.dump())});
 }
@@ -69,6 +75,12 @@ TEST_CASE("Predicted rungs stand beside the library's recorded time", "[profile]
                    ContainsSubstring("yours 32.0 us* 250 0.31 50% DRAM bandwidth") &&
                    ContainsSubstring("2_odd cannot be predicted at 1000-back. It is too odd.") &&
                    ContainsSubstring("reached 1_slow. The next rung, 3_fast, is 2.00 times"));
+}
+
+TEST_CASE("A predicted speed is in the lab's own unit, if it has one", "[profile]") {
+    CHECK_THAT(tablesFor("X1", {{"yours", 30}}, "tokens/s"),
+               ContainsSubstring("predicted tokens/s") &&
+                   ContainsSubstring("yours 30.0 us* 100,000 0.33"));
 }
 
 TEST_CASE("Without the solutions, a predicted time is set among the recorded rungs", "[profile]") {
@@ -99,11 +111,8 @@ TEST_CASE("Each lab's predicted sizes have the library's time on an H100", "[pro
         CHECK(report["results"][0]["counters"].at("instructions") > 0);
         // make grade takes the first size. A later one may say why it cannot be predicted.
         CHECK(report["results"][0]["predictions"][0].contains("microseconds"));
-        // Lab 16 is predicted for one layer and timed for all, so no recorded time may be set
-        // beside it.
         const std::size_t sizes =
             test::allMatches(tables, std::regex("(occupancy) limited by")).size();
-        CHECK(test::allMatches(tables, std::regex("(share) occupancy")).size() ==
-              (lab == 16 ? 0 : sizes));
+        CHECK(test::allMatches(tables, std::regex("(share) occupancy")).size() == sizes);
     }
 }

@@ -7,6 +7,7 @@
 #include "bench/peers.h"
 #include "call.h"
 #include "device_gold.cuh"
+#include "grader/describe/spec.h"
 
 namespace lab16 {
 namespace {
@@ -134,7 +135,13 @@ course::Peers course::makePeers() {
     peers.peers = {{"reading the weights", "", lab16::readWeights, /*isLimit=*/true}};
     peers.unit = "tokens/s";
     peers.work = [](const Timed& timed) { return timed.sizes[1]; };
-    peers.timed = {lab16::generating({16, 64}), lab16::generating({512, 64})};
+    // From nearly all decode to nothing but prefill.
+    peers.timed = {lab16::generating({16, 64}), lab16::generating({512, 64}),
+                   lab16::generating({391, 3}), lab16::generating({1000, 1})};
+    // The small model of the predicted times, so that those have recorded peers beside them.
+    for (const spec::Case& each : spec::onlySpec().predicted) {
+        peers.timed.push_back({each.sizes, {false}, "", lab16::kGenerate});
+    }
     peers.sizeNames = {"prompt", "steps"};
     peers.timedFor = [](const spec::Sizes& lengths) {
         return std::vector{lab16::generating(lengths)};
