@@ -93,11 +93,16 @@ __global__ void oneRowKernel(Linear linear, const float* in, float* out) {
     // End of TODO 4.
 }
 
+inline constexpr int kFewRows = 4;
+
 void launchLinear(Linear linear, const float* in, float* out, int rows) {
-    // With one row, lab 3's tiles would be nearly empty.
-    if (rows == 1) {
+    // With so few rows, lab 3's tiles would be nearly empty.
+    if (rows <= kFewRows) {
         const int blocks = (linear.outputs - 1) / kWarpSize + 1;
-        oneRowKernel<<<blocks, dim3(kWarpSize, kWarpsInSum)>>>(linear, in, out);
+        for (int row = 0; row < rows; ++row) {
+            oneRowKernel<<<blocks, dim3(kWarpSize, kWarpsInSum)>>>(
+                linear, in + row * linear.inputs, out + row * linear.outputs);
+        }
         CUDA_CHECK(cudaGetLastError());
         return;
     }

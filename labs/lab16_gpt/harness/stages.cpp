@@ -152,8 +152,9 @@ void addLinear(Spec& lab) {
                       randomFloats(productOf(n[1], n[2]), random), randomFloats(n[2], random)};
     };
     stage.passes = 8;
-    lab.addStage(stage, {"linear", "Linear layer",
-                         casesOf({{1, 1, 1}, {1, 3, 5}, {1, 70, 261}, {2, 5, 3}, {5, 33, 70}})});
+    lab.addStage(
+        stage, {"linear", "Linear layer",
+                casesOf({{1, 1, 1}, {1, 3, 5}, {1, 70, 261}, {2, 5, 3}, {5, 2, 3}, {5, 33, 70}})});
 }
 
 // `spare` is the capacity that is left afterwards.
