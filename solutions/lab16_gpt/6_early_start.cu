@@ -65,8 +65,8 @@ __global__ void __launch_bounds__(kAttentionThreads)
 }
 
 // A kernel that was compiled without the wait must not start early, even on a newer GPU.
-template <typename... Arguments>
-void launchEarly(void (*kernel)(Arguments...), int blocks, int threads, cudaStream_t stream,
+template <typename... Parameters, typename... Arguments>
+void launchEarly(void (*kernel)(Parameters...), int blocks, int threads, cudaStream_t stream,
                  Arguments... arguments) {
     cudaFuncAttributes compiled;
     CUDA_CHECK(cudaFuncGetAttributes(&compiled, kernel));

@@ -19,6 +19,7 @@ struct Fusion {
     const int* position;  // of the new token, in device memory
 };
 
+// The block has whole warps, and at most kSplitWarps of them.
 __device__ float sumOverBlock(float value, float (&ofWarps)[kSplitWarps]) {
     value = sumOverWarp(value);
     if (threadIdx.x % kWarpSize == 0) {
@@ -26,7 +27,7 @@ __device__ float sumOverBlock(float value, float (&ofWarps)[kSplitWarps]) {
     }
     __syncthreads();
     const int lane = threadIdx.x % kWarpSize;
-    return sumOverWarp(lane < kSplitWarps ? ofWarps[lane] : 0.0f);
+    return sumOverWarp(lane < blockDim.x / kWarpSize ? ofWarps[lane] : 0.0f);
 }
 
 // Returns the layer norm of `in`, in shared memory. Every block works out the same one, which is
@@ -200,8 +201,8 @@ void launchStartToken(const PlainDecoder* d, const int* tokens, int known, int* 
                                                                  position);
 }
 
-void launchFusedLogits(const PlainDecoder* d, float* logits) {
+void launchFusedLogits(const PlainDecoder* d, const float* x, float* logits) {
     const int blocks = (d->model.embedding.vocabulary - 1) / kTokensABlock + 1;
-    fusedLogitsKernel<<<blocks, kSplitThreads>>>(d->model, d->x, logits);
+    fusedLogitsKernel<<<blocks, kSplitThreads>>>(d->model, x, logits);
     CUDA_CHECK(cudaGetLastError());
 }

@@ -13,16 +13,21 @@ struct Decoder {
     PlainDecoder* plain;
     int* position;
     cudaGraphExec_t layers;  // null until a single token needs it
+    void* mailboxes;         // likewise, and only rung 8 has any
 };
 
 Decoder* createDecoder(Gpt model, int capacity) {
-    return new Decoder{createPlainDecoder(model, capacity), allocateScratch<int>(1), nullptr};
+    return new Decoder{createPlainDecoder(model, capacity), allocateScratch<int>(1), nullptr,
+                       nullptr};
 }
 
 void destroyDecoder(Decoder* decoder) {
     // A replay that is still running is allowed to finish.
     if (decoder->layers != nullptr) {
         CUDA_CHECK(cudaGraphExecDestroy(decoder->layers));
+    }
+    if (decoder->mailboxes != nullptr) {
+        freeScratch(decoder->mailboxes);
     }
     freeScratch(decoder->position);
     destroyPlainDecoder(decoder->plain);
@@ -43,15 +48,21 @@ void recordLayers(Decoder* decoder) {
     CUDA_CHECK(cudaStreamDestroy(stream));
 }
 
-void launchForward(Decoder* decoder, const int* tokens, int known, int length, float* logits) {
-    if (length - known > 1) {
-        launchPlainForward(decoder->plain, tokens, known, length, logits);
-        return;
-    }
+void launchTokenByGraph(Decoder* decoder, const int* tokens, int known, float* logits) {
     if (decoder->layers == nullptr) {
         recordLayers(decoder);
     }
     launchStartToken(decoder->plain, tokens, known, decoder->position);
     CUDA_CHECK(cudaGraphLaunch(decoder->layers, nullptr));
-    launchFusedLogits(decoder->plain, logits);
+    launchFusedLogits(decoder->plain, decoder->plain->x, logits);
 }
+
+#ifndef ABOVE_RUNG_6
+void launchForward(Decoder* decoder, const int* tokens, int known, int length, float* logits) {
+    if (length - known > 1) {
+        launchPlainForward(decoder->plain, tokens, known, length, logits);
+    } else {
+        launchTokenByGraph(decoder, tokens, known, logits);
+    }
+}
+#endif

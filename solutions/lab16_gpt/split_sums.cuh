@@ -55,22 +55,22 @@ __device__ float4 sumOfSlice(Linear linear, const float* in, int start, float4 s
     return sums;
 }
 
-// The whole block calls this. Thread c, if c is below kColumns, gets the sum of the block's column
-// c.
+// The whole block calls this. It has 4 * kAcross columns, and thread c gets the sum of column c.
+template <int kAcross = kThreadsAcross>
 __device__ float addUpSlices(float4 sums) {
-    __shared__ float4 ofWarps[kSplitWarps][kThreadsAcross];
-    for (int distance = kWarpSize / 2; distance >= kThreadsAcross; distance /= 2) {
+    __shared__ float4 ofWarps[kSplitWarps][kAcross];
+    for (int distance = kWarpSize / 2; distance >= kAcross; distance /= 2) {
         sums.x += __shfl_down_sync(0xffffffff, sums.x, distance);
         sums.y += __shfl_down_sync(0xffffffff, sums.y, distance);
         sums.z += __shfl_down_sync(0xffffffff, sums.z, distance);
         sums.w += __shfl_down_sync(0xffffffff, sums.w, distance);
     }
-    if (threadIdx.x % kWarpSize < kThreadsAcross) {
+    if (threadIdx.x % kWarpSize < kAcross) {
         ofWarps[threadIdx.x / kWarpSize][threadIdx.x % kWarpSize] = sums;
     }
     __syncthreads();
     float total = 0.0f;
-    for (int warp = 0; warp < kSplitWarps && threadIdx.x < kColumns; ++warp) {
+    for (int warp = 0; warp < kSplitWarps && threadIdx.x < 4 * kAcross; ++warp) {
         total += reinterpret_cast<const float*>(ofWarps[warp])[threadIdx.x];
     }
     return total;
