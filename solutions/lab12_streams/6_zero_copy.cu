@@ -21,13 +21,12 @@ int nextChunkSize(int left) {
     return std::min(size, left);
 }
 
-void streamedAdd(const float* a, const float* b, float* c, int n) {
-    if (n <= 2 * kChunkSize) {
-        launchAdd(a, b, c, n, nullptr);
-        CUDA_CHECK(cudaStreamSynchronize(nullptr));
-        return;
-    }
+void addInOneKernel(const float* a, const float* b, float* c, int n) {
+    launchAdd(a, b, c, n, nullptr);
+    CUDA_CHECK(cudaStreamSynchronize(nullptr));
+}
 
+void addInPipeline(const float* a, const float* b, float* c, int n) {
     float* room = allocateScratch<float>(kSlotCount * kChunkSize);
     cudaStream_t in = nullptr;
     cudaStream_t back = nullptr;
@@ -65,3 +64,13 @@ void streamedAdd(const float* a, const float* b, float* c, int n) {
     CUDA_CHECK(cudaStreamDestroy(back));
     freeScratch(room);
 }
+
+#ifndef ABOVE_RUNG_6
+void streamedAdd(const float* a, const float* b, float* c, int n) {
+    if (n <= 2 * kChunkSize) {
+        addInOneKernel(a, b, c, n);
+    } else {
+        addInPipeline(a, b, c, n);
+    }
+}
+#endif

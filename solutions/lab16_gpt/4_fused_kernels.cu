@@ -44,7 +44,7 @@ void launchForward(Decoder* decoder, const int* tokens, int known, int length, f
     int* position = allocateScratch<int>(1);
     launchStartToken(decoder->plain, tokens, known, position);
     launchLayers(decoder->plain, position, nullptr);
-    launchFusedLogits(decoder->plain, decoder->plain->x, logits);
+    launchFusedLogits(decoder->plain, logits);
     freeScratch(position);
 }
 #endif

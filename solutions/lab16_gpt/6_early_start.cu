@@ -65,21 +65,22 @@ __global__ void __launch_bounds__(kAttentionThreads)
 }
 
 // A kernel that was compiled without the wait must not start early, even on a newer GPU.
+// `launch` starts with the four things that go between <<< and >>>.
 template <typename... Parameters, typename... Arguments>
-void launchEarly(void (*kernel)(Parameters...), int blocks, int threads, cudaStream_t stream,
-                 Arguments... arguments) {
+void launchEarly(void (*kernel)(Parameters...), cudaLaunchConfig_t launch, Arguments... arguments) {
     cudaFuncAttributes compiled;
     CUDA_CHECK(cudaFuncGetAttributes(&compiled, kernel));
     cudaLaunchAttribute early = {cudaLaunchAttributeProgrammaticStreamSerialization};
     early.val.programmaticStreamSerializationAllowed = 1;
-    const unsigned attributes = compiled.ptxVersion >= 90 ? 1 : 0;
-    const cudaLaunchConfig_t launch = {dim3(blocks), dim3(threads), 0, stream, &early, attributes};
+    launch.attrs = &early;
+    launch.numAttrs = compiled.ptxVersion >= 90 ? 1 : 0;
     CUDA_CHECK(cudaLaunchKernelEx(&launch, kernel, arguments...));
 }
 
 template <Job kJob>
 void launchFused(const Fusion& fusion, cudaStream_t stream) {
-    launchEarly(fusedKernel<kJob>, fusion.linear.outputs / kColumns, kSplitThreads, stream, fusion);
+    launchEarly(fusedKernel<kJob>,
+                {dim3(fusion.linear.outputs / kColumns), kSplitThreads, 0, stream}, fusion);
 }
 
 void launchLayers(const PlainDecoder* d, const int* position, cudaStream_t stream) {
@@ -89,8 +90,8 @@ void launchLayers(const PlainDecoder* d, const int* position, cudaStream_t strea
         const Cache cache = cacheOfLayer(d, l);
         launchFused<Job::kQkv>({layer.attentionNorm, layer.qkv, d->x, d->normed, cache, position},
                                stream);
-        launchEarly(attentionKernel, cache.heads, kAttentionThreads, stream, cache, query,
-                    d->attended, position);
+        launchEarly(attentionKernel, {dim3(cache.heads), kAttentionThreads, 0, stream}, cache,
+                    query, d->attended, position);
         launchFused<Job::kResidual>({{}, layer.projection, d->attended, d->x}, stream);
         launchFused<Job::kUp>({layer.feedForwardNorm, layer.up, d->x, d->wide}, stream);
         launchFused<Job::kResidual>({{}, layer.down, d->wide, d->x}, stream);

@@ -1,6 +1,6 @@
-// Rung 7: rung 4's idea, for the prompt. The multiplies stay lab 3's and attention stays lab 15's,
-// but all that lies between two of those becomes one kernel, which moves each float once. That is 5
-// small kernels a layer in place of 12.
+// Rung 7: the ideas of rungs 4 and 6, for the prompt. The multiplies stay lab 3's and attention
+// stays lab 15's, but all that lies between two of those becomes one kernel, which moves each float
+// once. That is 5 small kernels a layer in place of 12.
 #define ABOVE_RUNG_6
 #include "6_early_start.cu"  // NOLINT(bugprone-suspicious-include)
 
@@ -13,22 +13,51 @@ __device__ float4 plus(float4 a, float4 b) {
     return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
 }
 
-// Adds a multiply's result and its bias to x, if there is a bias, and stores the layer norm of x.
-// The row stays in registers. The block is rounded up to whole warps, whose spare lanes add zeros.
-__global__ void addAndNormKernel(Norm norm, const float* change, const float* bias, float* x,
-                                 float* normed) {
+// A linear layer's output, before its bias is added. Rung 8 cuts the sums into slices, each with a
+// matrix of its own. Here there is only one.
+struct Product {
+    const float* bias;
+    const float* slices;
+    int sliceCount;
+    int sliceSize;
+
+    // The output has kParts times `width` columns, and the thread gets its four of each part.
+    template <int kParts>
+    __device__ void load(int width, float4 (&parts)[kParts]) const {
+        for (int i = 0; i < kParts; ++i) {
+            parts[i] = fourAt(bias, i, width);
+        }
+#pragma unroll(kParts == 1 ? 8 : 4)
+        for (int slice = 0; slice < sliceCount; ++slice) {
+            for (int i = 0; i < kParts; ++i) {
+                parts[i] = plus(parts[i],
+                                fourAt(slices + slice * sliceSize, kParts * blockIdx.x + i, width));
+            }
+        }
+    }
+};
+
+// In this order, so that the next multiply's blocks find all the SMs free, and spread out evenly.
+__device__ void takeTurn() {
+    awaitKernelBefore();
+    letNextKernelStart();
+}
+
+// Adds a product to x, unless it is empty, and stores the layer norm of x. The row stays in
+// registers. The block is rounded up to whole warps, whose spare lanes add zeros.
+__global__ void addAndNormKernel(Product change, float* x, Norm norm, float* normed) {
     __shared__ float sums[kSplitWarps];
     __shared__ float squares[kSplitWarps];
-    letNextKernelStart();
     const int width = norm.width;
     const bool isInRow = 4 * threadIdx.x < width;
     const float4 scale = isInRow ? fourAt(norm.scale, 0, width) : float4{};
     const float4 shift = isInRow ? fourAt(norm.shift, 0, width) : float4{};
-    const float4 offset = isInRow && bias != nullptr ? fourAt(bias, 0, width) : float4{};
-    awaitKernelBefore();
+    takeTurn();
     float4 own = isInRow ? fourAt(x, blockIdx.x, width) : float4{};
-    if (isInRow && bias != nullptr) {
-        own = plus(own, plus(fourAt(change, blockIdx.x, width), offset));
+    if (isInRow && change.sliceCount > 0) {
+        float4 parts[1];
+        change.load(width, parts);
+        own = plus(own, parts[0]);
         fourAt(x, blockIdx.x, width) = own;
     }
     const float mean = sumOverBlock(own.x + own.y + own.z + own.w, sums) / width;
@@ -49,20 +78,14 @@ __device__ float4& fourOfHead(const float* byHeads, int rows) {
     return ((float4*)byHeads)[(head * rows + blockIdx.x) * kFours + threadIdx.x % kFours];
 }
 
-// Adds the bias, and sorts the queries, keys and values by head: into three arrays without gaps for
-// lab 15, which lie one after another in `sorted`, and into the cache.
-__global__ void sortHeadsKernel(Cache cache, const float* qkv, const float* bias, float* sorted) {
-    letNextKernelStart();
+// Sorts the queries, keys and values by head: into the cache, and into three arrays without gaps
+// for lab 15, which lie one after another in `sorted`.
+__global__ void sortHeadsKernel(Product qkv, Cache cache, float* sorted) {
+    takeTurn();
     const int width = cache.heads * kHeadSize;
     const int count = gridDim.x;
     float4 parts[3];
-    for (int i = 0; i < 3; ++i) {
-        parts[i] = fourAt(bias, i, width);
-    }
-    awaitKernelBefore();
-    for (int i = 0; i < 3; ++i) {
-        parts[i] = plus(parts[i], fourAt(qkv, 3 * blockIdx.x + i, width));
-    }
+    qkv.load(width, parts);
     for (int i = 0; i < 3; ++i) {
         fourOfHead(sorted + i * count * width, count) = parts[i];
     }
@@ -71,73 +94,67 @@ __global__ void sortHeadsKernel(Cache cache, const float* qkv, const float* bias
 }
 
 __global__ void joinFoursKernel(const float* byHeads, float* out, int width) {
-    letNextKernelStart();
-    awaitKernelBefore();
+    takeTurn();
     fourAt(out, blockIdx.x, width) = fourOfHead(byHeads, gridDim.x);
 }
 
-__global__ void biasAndGeluKernel(float* wide, const float* bias, int width) {
-    letNextKernelStart();
+__global__ void geluOfProductKernel(Product up, float* out, int width) {
+    takeTurn();
     float4 parts[4];
+    up.load(width, parts);
     for (int i = 0; i < 4; ++i) {
-        parts[i] = fourAt(bias, i, width);
-    }
-    awaitKernelBefore();
-    for (int i = 0; i < 4; ++i) {
-        parts[i] = plus(parts[i], fourAt(wide, 4 * blockIdx.x + i, width));
-    }
-    for (int i = 0; i < 4; ++i) {
-        fourAt(wide, 4 * blockIdx.x + i, width) = {gelu(parts[i].x), gelu(parts[i].y),
-                                                   gelu(parts[i].z), gelu(parts[i].w)};
+        fourAt(out, 4 * blockIdx.x + i, width) = {gelu(parts[i].x), gelu(parts[i].y),
+                                                  gelu(parts[i].z), gelu(parts[i].w)};
     }
 }
 
-// A linear layer without its bias, which the next kernel adds.
-void launchProduct(Linear linear, float* in, float* out, int rows) {
-    launchMatrixMultiply({rows, linear.inputs, in},
-                         {linear.inputs, linear.outputs, const_cast<float*>(linear.weights)},
-                         {rows, linear.outputs, out});
-}
-
-void launchPrompt(const PlainDecoder* d, const int* tokens, int count, float* logits) {
+// multiply(linear, in) launches a product, which must last until it is called again.
+template <typename Multiply>
+void launchFusedPrompt(const PlainDecoder* d, const int* tokens, int count, float* logits,
+                       Multiply multiply) {
     const Gpt& model = d->model;
     const int width = model.embedding.width;
     const int size = count * width;
-    const int threads = width / 4;
-    const auto addAndNorm = [&](Norm norm, const float* bias) {
-        const int wholeWarps = (threads + kWarpSize - 1) / kWarpSize * kWarpSize;
-        launchEarly(addAndNormKernel, count, wholeWarps, nullptr, norm, d->change, bias, d->x,
+    const cudaLaunchConfig_t byRows = {dim3(count), dim3(width / 4)};
+    const auto addAndNorm = [&](Product change, Norm norm) {
+        const int wholeWarps = (width / 4 + kWarpSize - 1) / kWarpSize * kWarpSize;
+        launchEarly(addAndNormKernel, {dim3(count), dim3(wholeWarps)}, change, d->x, norm,
                     d->normed);
     };
     float* sorted = allocateScratch<float>(3 * size);
     launchEmbedding(model.embedding, tokens, d->x, 0, count);
-    addAndNorm(model.layers[0].attentionNorm, nullptr);
+    Product down = {};
     for (int l = 0; l < model.layerCount; ++l) {
         const Layer& layer = model.layers[l];
-        launchProduct(layer.qkv, d->normed, d->wide, count);
-        launchEarly(sortHeadsKernel, count, threads, nullptr, cacheOfLayer(d, l), d->wide,
-                    layer.qkv.bias, sorted);
+        addAndNorm(down, layer.attentionNorm);
+        const Product qkv = multiply(layer.qkv, d->normed);
+        launchEarly(sortHeadsKernel, byRows, qkv, cacheOfLayer(d, l), sorted);
         launchAttention(sorted, sorted + size, sorted + 2 * size, d->change, model.heads, count);
-        launchEarly(joinFoursKernel, count, threads, nullptr, d->change, d->attended, width);
-        launchProduct(layer.projection, d->attended, d->change, count);
-        addAndNorm(layer.feedForwardNorm, layer.projection.bias);
+        launchEarly(joinFoursKernel, byRows, d->change, d->attended, width);
 
-        launchProduct(layer.up, d->normed, d->wide, count);
-        launchEarly(biasAndGeluKernel, count, threads, nullptr, d->wide, layer.up.bias, width);
-        launchProduct(layer.down, d->wide, d->change, count);
-        const bool isLast = l + 1 == model.layerCount;
-        addAndNorm(isLast ? model.finalNorm : model.layers[l + 1].attentionNorm, layer.down.bias);
+        addAndNorm(multiply(layer.projection, d->attended), layer.feedForwardNorm);
+        const Product up = multiply(layer.up, d->normed);
+        launchEarly(geluOfProductKernel, byRows, up, d->wide, width);
+        down = multiply(layer.down, d->wide);
     }
-    launchFusedLogits(d, d->x + size - width, logits);
+    addAndNorm(down, model.finalNorm);
+    launchLogits(model.embedding, d->normed + size - width, logits);
     freeScratch(sorted);
 }
 
 #ifndef ABOVE_RUNG_7
 void launchForward(Decoder* decoder, const int* tokens, int known, int length, float* logits) {
-    if (length - known > 1) {
-        launchPrompt(decoder->plain, tokens, length, logits);
-    } else {
+    if (length - known == 1) {
         launchTokenByGraph(decoder, tokens, known, logits);
+        return;
     }
+    float* room = allocateScratch<float>(length * 4 * decoder->plain->model.embedding.width);
+    launchFusedPrompt(decoder->plain, tokens, length, logits, [=](Linear linear, float* in) {
+        launchMatrixMultiply({length, linear.inputs, in},
+                             {linear.inputs, linear.outputs, const_cast<float*>(linear.weights)},
+                             {length, linear.outputs, room});
+        return Product{linear.bias, room, 1, 0};
+    });
+    freeScratch(room);
 }
 #endif

@@ -201,8 +201,8 @@ void launchStartToken(const PlainDecoder* d, const int* tokens, int known, int* 
                                                                  position);
 }
 
-void launchFusedLogits(const PlainDecoder* d, const float* x, float* logits) {
+void launchFusedLogits(const PlainDecoder* d, float* logits) {
     const int blocks = (d->model.embedding.vocabulary - 1) / kTokensABlock + 1;
-    fusedLogitsKernel<<<blocks, kSplitThreads>>>(d->model, x, logits);
+    fusedLogitsKernel<<<blocks, kSplitThreads>>>(d->model, d->x, logits);
     CUDA_CHECK(cudaGetLastError());
 }

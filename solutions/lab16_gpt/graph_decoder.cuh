@@ -13,7 +13,7 @@ struct Decoder {
     PlainDecoder* plain;
     int* position;
     cudaGraphExec_t layers;  // null until a single token needs it
-    void* mailboxes;         // likewise, and only rung 8 has any
+    void* mailboxes;         // likewise, and only rung 9 has any
 };
 
 Decoder* createDecoder(Gpt model, int capacity) {
@@ -54,7 +54,7 @@ void launchTokenByGraph(Decoder* decoder, const int* tokens, int known, float* l
     }
     launchStartToken(decoder->plain, tokens, known, decoder->position);
     CUDA_CHECK(cudaGraphLaunch(decoder->layers, nullptr));
-    launchFusedLogits(decoder->plain, decoder->plain->x, logits);
+    launchFusedLogits(decoder->plain, logits);
 }
 
 #ifndef ABOVE_RUNG_6

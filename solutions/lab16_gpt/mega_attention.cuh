@@ -24,7 +24,7 @@ struct Round {
     float4 values[kGroupPositions];
 
     __device__ static int positionOf(int first, int i) {
-        return first + i * kGroupCount + threadIdx.x / kGroupLanes;
+        return first + threadIdx.x / kGroupLanes * kGroupPositions + i;
     }
 
     __device__ void load(const Cache& ofHead, int first, int known) {
@@ -120,7 +120,8 @@ __device__ void attendByMail(const Cache& ofHead, int head, int known, Mail qkv,
         mixture.total = 1.0f;
         mixture.sums = parts[2][lane];
     }
-    for (int first = 0; first < known; first += kRoundPositions) {
+    const int startOfWarp = threadIdx.x / kWarpSize * 2 * kGroupPositions;
+    for (int first = 0; first + startOfWarp < known; first += kRoundPositions) {
         if (first > 0) {
             round.load(ofHead, first, known);
         }

@@ -1,4 +1,4 @@
-// Rung 8: one kernel takes a token through all the layers, which is called a megakernel.
+// Rung 9: one kernel takes a token through all the layers, which is called a megakernel.
 //
 // Rung 6 still waits 60 times a token for a whole kernel to end. Here the blocks stay, one on each
 // SM, and wait only for the vector that they need, in the mailboxes of mailboxes.cuh. A block has
@@ -7,8 +7,8 @@
 //
 // Every layer uses the same five sets of mailboxes. None is overwritten too soon, since its next
 // value depends on a result of each block that reads the present one.
-#define ABOVE_RUNG_7
-#include "7_fused_prompt.cu"  // NOLINT(bugprone-suspicious-include)
+#define ABOVE_RUNG_8
+#include "8_tensor_cores.cu"  // NOLINT(bugprone-suspicious-include)
 #include "mega_attention.cuh"
 #include "mega_multiply.cuh"
 
@@ -22,8 +22,8 @@ enum Vector { kX = 0, kQkv = 1, kAttended = 4, kMiddle = 5, kHidden = 6, kAllVec
 struct Token {
     Embedding embedding;
     int layerCount;
-    Layer layers[kMegaLayers + 1];  // The one after the last is empty.
-    Cache cache;                    // of the first layer
+    Layer layers[kMegaLayers];
+    Cache cache;  // of the first layer
     const int* tokens;
     int position;
     Mailbox* mailboxes;
@@ -34,20 +34,6 @@ struct Token {
         return {mailboxes + vector * embedding.width, position * layerCount + layer + 1U};
     }
 };
-
-// A block's own weights are a thin column, which DRAM would deliver slowly. So two multiplies
-// ahead, each block prefetches some whole rows into the L2 cache, for all of them.
-__device__ void prefetchRows(const Linear& linear) {
-    const int count = linear.inputs * linear.outputs / (kBlocksAHead * gridDim.y);
-    const float* rows = linear.weights + multiplyingBlock() * count;
-#if __CUDA_ARCH__ >= 900
-    if (threadIdx.x == kSplitThreads - 1 && count > 0) {
-        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"(rows), "r"(4 * count));
-    }
-#else
-    prefetchFloats(rows, count);
-#endif
-}
 
 template <int kOwnColumns>
 __device__ void sendColumns(Mail mail, float value) {
@@ -62,8 +48,6 @@ __device__ void sendColumns(Mail mail, float value) {
 __device__ void multiplyInAllLayers(const Token& token) {
     const int width = token.embedding.width;
     const int column = multiplyingBlock() * kNarrow + threadIdx.x;
-    prefetchRows(token.layers[0].qkv);
-    prefetchRows(token.layers[0].projection);
     float x = 0.0f;
     if (threadIdx.x < kNarrow) {
         x = token.embedding.ofTokens[token.tokens[token.position] * width + column] +
@@ -72,23 +56,21 @@ __device__ void multiplyInAllLayers(const Token& token) {
     for (int l = 0; l < token.layerCount; ++l) {
         const Layer& layer = token.layers[l];
         sendColumns<kNarrow>(token.mail(kX, l), x);
-        prefetchRows(layer.up);
         if (multiplyingBlock() * kWide < layer.qkv.outputs) {
             const OwnWeights<kWide, kMegaWidth> qkv(layer.qkv);
             sendColumns<kWide>(token.mail(kQkv, l),
                                qkv.timesNormOf(token.mail(kX, l), layer.attentionNorm));
         }
 
-        prefetchRows(layer.down);
-        x += OwnWeights<kNarrow, kMegaWidth>(layer.projection).times(token.mail(kAttended, l));
+        // Attention takes a while, in which memory has time for two matrices.
+        const OwnWeights<kNarrow, kMegaWidth> projection(layer.projection);
+        const OwnWeights<kWide, kMegaWidth> up(layer.up);
+        x += projection.times(token.mail(kAttended, l));
         sendColumns<kNarrow>(token.mail(kMiddle, l), x);
 
-        prefetchRows(token.layers[l + 1].qkv);
-        const OwnWeights<kWide, kMegaWidth> up(layer.up);
         const float hidden = up.timesNormOf(token.mail(kMiddle, l), layer.feedForwardNorm);
         sendColumns<kWide>(token.mail(kHidden, l), threadIdx.x < kWide ? gelu(hidden) : 0.0f);
 
-        prefetchRows(token.layers[l + 1].projection);
         x += OwnWeights<kNarrow, 4 * kMegaWidth>(layer.down).times(token.mail(kHidden, l));
     }
     if (threadIdx.x < kNarrow) {
@@ -117,13 +99,9 @@ __global__ void __launch_bounds__(kSplitThreads, 1)
     }
 }
 
-// Blocks that wait for each other must all be on the GPU at once. Otherwise this is rung 7.
+// Blocks that wait for each other must all be on the GPU at once. Otherwise this is rung 8.
 bool fitsMegaKernel(const Gpt& model) {
-    int device = 0;
-    int multiprocessors = 0;
-    CUDA_CHECK(cudaGetDevice(&device));
-    CUDA_CHECK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
-    return (1 + kBlocksAHead) * model.heads <= multiprocessors &&
+    return (1 + kBlocksAHead) * model.heads <= countMultiprocessors() &&
            model.embedding.width <= kMegaWidth && model.layerCount <= kMegaLayers;
 }
 
@@ -158,7 +136,7 @@ void launchForward(Decoder* decoder, const int* tokens, int known, int length, f
         launchPrompt(d, tokens, length, logits);
     } else if (fitsMegaKernel(d->model)) {
         launchMegaKernel(decoder, tokens, known);
-        launchFusedLogits(d, d->x, logits);
+        launchFusedLogits(d, logits);
     } else {
         launchTokenByGraph(decoder, tokens, known, logits);
     }
