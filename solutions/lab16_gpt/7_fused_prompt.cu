@@ -24,10 +24,11 @@ struct Product {
     // The output has kParts times `width` columns, and the thread gets its four of each part.
     template <int kParts>
     __device__ void load(int width, float4 (&parts)[kParts]) const {
+        constexpr int kSlicesAtOnce = kParts == 1 ? 8 : 4;
         for (int i = 0; i < kParts; ++i) {
             parts[i] = fourAt(bias, i, width);
         }
-#pragma unroll(kParts == 1 ? 8 : 4)
+#pragma unroll kSlicesAtOnce
         for (int slice = 0; slice < sliceCount; ++slice) {
             for (int i = 0; i < kParts; ++i) {
                 parts[i] = plus(parts[i],

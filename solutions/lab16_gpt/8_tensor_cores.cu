@@ -85,7 +85,7 @@ int chooseSlices(int tiles, int steps, int blocksInWave) {
         return partsOf(tiles * slices, blocksInWave) * (partsOf(steps, slices) + 2);
     };
     int best = 1;
-    for (int slices = 2; slices <= min(steps, kMostSlices); ++slices) {
+    for (int slices = 2; slices <= steps && slices <= kMostSlices; ++slices) {
         best = timeOf(slices) < timeOf(best) ? slices : best;
     }
     return best;

@@ -55,7 +55,7 @@ struct OwnWeights {
             weights[i] =
                 firstRow() < inputs - down ? __ldcs(own + (down + i % 4) * pitch) : float4{};
         }
-        bias = threadIdx.x < kOwnColumns ? __ldca(linear.bias + left + threadIdx.x) : 0.0f;
+        bias = threadIdx.x < kOwnColumns ? __ldcg(linear.bias + left + threadIdx.x) : 0.0f;
     }
 
     // A thread's rows come in fours, so that it can read their inputs as a float4.
@@ -73,8 +73,8 @@ struct OwnWeights {
         __shared__ float4 squares[kSplitWarps / 4];
         const float share = 1.0f / inputs;
         const bool hasPair = 2 * threadIdx.x < inputs;
-        const float2 scale = hasPair ? __ldca((const float2*)norm.scale + threadIdx.x) : float2{};
-        const float2 shift = hasPair ? __ldca((const float2*)norm.shift + threadIdx.x) : float2{};
+        const float2 scale = hasPair ? __ldcg((const float2*)norm.scale + threadIdx.x) : float2{};
+        const float2 shift = hasPair ? __ldcg((const float2*)norm.shift + threadIdx.x) : float2{};
         float2 own[1];
         input.receive(threadIdx.x, inputs / 2, own);
         const float mean = share * sumQuickly(own[0].x + own[0].y, sums);
