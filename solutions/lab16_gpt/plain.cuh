@@ -1,5 +1,5 @@
 // The reference, with its decoder and its forward pass under other names. The rungs use it for the
-// stages and the prompt, and each has a way of its own for the tokens after that.
+// stages, and up to rung 6 for the prompt. Each has a way of its own for the tokens after that.
 #pragma once
 
 #include "gpt.h"
