@@ -100,8 +100,8 @@ void launchLinear(Linear linear, const float* in, float* out, int rows) {
     if (rows <= kFewRows) {
         const int blocks = (linear.outputs - 1) / kWarpSize + 1;
         for (int row = 0; row < rows; ++row) {
-            oneRowKernel<<<blocks, dim3(kWarpSize, kWarpsInSum)>>>(
-                linear, in + row * linear.inputs, out + row * linear.outputs);
+            oneRowKernel<<<blocks, dim3(kWarpSize, kWarpsInSum)>>>(linear, in + row * linear.inputs,
+                                                                   out + row * linear.outputs);
         }
         CUDA_CHECK(cudaGetLastError());
         return;
