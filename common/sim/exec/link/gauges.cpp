@@ -24,7 +24,7 @@ Gauge gaugeOf(const Instruction& instruction) {
 
 // Returns whether the row depends on data: on a plain load, on other threads, or on which of
 // several assignments has run, as a flag does.
-bool markSources(RowIndex start, const std::multimap<RowIndex, Instruction*>& writers) {
+bool markSources(RowIndex start, const Writers& writers) {
     bool isData = false;
     std::set<RowIndex> seen{start};
     for (std::vector<RowIndex> pending{start}; !pending.empty();) {
@@ -47,12 +47,9 @@ bool markSources(RowIndex start, const std::multimap<RowIndex, Instruction*>& wr
 
 void markLoop(std::vector<Instruction>& code, const Loop& loop) {
     std::vector<bool> isInside(code.size() + 1);
-    std::multimap<RowIndex, Instruction*> writers;
+    const Writers writers = writersAmong(code, loop.pcs);
     for (const std::uint32_t pc : loop.pcs) {
         isInside[pc] = true;
-        for (unsigned i = 0; i < code[pc].outputCount; ++i) {
-            writers.emplace(code[pc].outputs[i], &code[pc]);
-        }
     }
     std::uint64_t rank = 0;
     for (const std::uint32_t pc : loop.pcs) {

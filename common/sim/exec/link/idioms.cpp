@@ -43,26 +43,27 @@ void noteUsedResults(Function& function) {
     }
 }
 
-std::vector<std::uint32_t> everyPc(const Function& function) {
-    std::vector<std::uint32_t> pcs(function.code.size());
+// Most functions have no read that another thread could change, and are spared the search.
+Writers allWritersIn(Function& function) {
+    const bool hasStrongAccess =
+        std::any_of(function.code.begin(), function.code.end(), [](const Instruction& each) {
+            return each.strength != Strength::kPlain || each.role == Role::kAtomic;
+        });
+    std::vector<std::uint32_t> pcs(hasStrongAccess ? function.code.size() : 0);
     std::iota(pcs.begin(), pcs.end(), 0);
-    return pcs;
+    return writersAmong(function.code, pcs);
 }
 
 // Marks the loads and atomics from which a row's value comes, through the instructions that
 // `follows` accepts.
 template <typename Follows, typename Mark>
-void traceBack(Function& function, const std::vector<std::uint32_t>& pcs, RowIndex start,
-               const Follows& follows, const Mark& mark) {
+void traceBack(const Writers& writers, RowIndex start, const Follows& follows, const Mark& mark) {
     std::set<RowIndex> seen{start};
     for (std::vector<RowIndex> pending{start}; !pending.empty();) {
-        const RowIndex row = pending.back();
+        const auto [begin, end] = writers.equal_range(pending.back());
         pending.pop_back();
-        for (const std::uint32_t pc : pcs) {
-            Instruction& instruction = function.code[pc];
-            if (!writes(instruction, row)) {
-                continue;
-            }
+        for (auto each = begin; each != end; ++each) {
+            Instruction& instruction = *each->second;
             if (instruction.role == Role::kLoad || instruction.role == Role::kAtomic) {
                 mark(instruction);
             }
@@ -82,11 +83,9 @@ bool computes(const Instruction& instruction) {
 
 // while (*flag == 0) {}: a volatile load that decides a branch of a loop which does not move its
 // address.
-void markFlags(Function& function, const Loop& loop) {
+void markFlags(const Function& function, const Loop& loop, const Writers& inLoop) {
     const auto markIfStill = [&](Instruction& load) {
-        const bool moves = std::any_of(loop.pcs.begin(), loop.pcs.end(), [&](std::uint32_t pc) {
-            return writes(function.code[pc], load.inputs[0]);
-        });
+        const bool moves = inLoop.count(load.inputs[0]) > 0;
         if (load.strength == Strength::kVolatile && !moves) {
             load.strength = Strength::kAtomic;
         }
@@ -94,7 +93,7 @@ void markFlags(Function& function, const Loop& loop) {
     for (const std::uint32_t pc : loop.pcs) {
         const Instruction& branch = function.code[pc];
         if (branch.role == Role::kBranch && branch.guard != kNoRow) {
-            traceBack(function, loop.pcs, branch.guard, computes, markIfStill);
+            traceBack(inLoop, branch.guard, computes, markIfStill);
         }
     }
 }
@@ -102,7 +101,8 @@ void markFlags(Function& function, const Loop& loop) {
 // The strong reads that decide when a loop ends. In global memory a volatile one is a flag even if
 // its address moves, as in a look-back, or if it is the first look, in front of the loop. `global`
 // is the space that loads of global memory name, which under -G is the generic one.
-void markWaits(Function& function, const Loop& loop, Space global) {
+void markWaits(const Function& function, const Loop& loop, const Writers& inLoop,
+               const Writers& all, Space global) {
     std::vector<bool> isInside(function.code.size() + 1);
     for (const std::uint32_t pc : loop.pcs) {
         isInside[pc] = true;
@@ -127,17 +127,17 @@ void markWaits(Function& function, const Loop& loop, Space global) {
         }
     };
     for (const RowIndex guard : exits) {
-        traceBack(function, loop.pcs, guard, computes, markWait);
+        traceBack(inLoop, guard, computes, markWait);
         if (std::exchange(waits, false)) {
-            traceBack(function, everyPc(function), guard, computes, markFlag);
+            traceBack(all, guard, computes, markFlag);
         }
     }
 }
 
 // old = *p; do { ... old = atomicCAS(p, old, ...); }: the first guess, which the swap verifies.
-void markGuesses(Function& function, const Instruction& swap) {
+void markGuesses(const Writers& all, const Instruction& swap) {
     traceBack(
-        function, everyPc(function), swap.inputs[1],
+        all, swap.inputs[1],
         [](const Instruction& instruction) { return instruction.role == Role::kMove; },
         [](Instruction& load) { load.strength = Strength::kAtomic; });
 }
@@ -197,13 +197,15 @@ void markUpdate(Function& function, std::size_t storePc) {
 void markIdioms(Function& function, const std::vector<Loop>& loops, bool isDebug) {
     constexpr unsigned kSwapInputs = 3;
     noteUsedResults(function);
+    const Writers all = allWritersIn(function);
     for (const Loop& loop : loops) {
         const auto isStrong = [&function](std::uint32_t pc) {
             return function.code[pc].strength != Strength::kPlain && function.code[pc].isResultUsed;
         };
         if (std::any_of(loop.pcs.begin(), loop.pcs.end(), isStrong)) {
-            markFlags(function, loop);
-            markWaits(function, loop, isDebug ? Space::kGeneric : Space::kGlobal);
+            const Writers inLoop = writersAmong(function.code, loop.pcs);
+            markFlags(function, loop, inLoop);
+            markWaits(function, loop, inLoop, all, isDebug ? Space::kGeneric : Space::kGlobal);
         }
     }
     for (std::size_t pc = 0; pc < function.code.size(); ++pc) {
@@ -216,7 +218,7 @@ void markIdioms(Function& function, const std::vector<Loop>& loops, bool isDebug
             continue;
         }
         if (instruction.inputCount == kSwapInputs) {
-            markGuesses(function, instruction);
+            markGuesses(all, instruction);
         }
         markPreviews(function, pc);
     }

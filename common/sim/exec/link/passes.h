@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "sim/exec/program.h"
@@ -12,6 +13,18 @@ namespace sim {
 struct Loop {
     std::vector<std::uint32_t> pcs;
 };
+
+// Which of the instructions at these places write each row.
+using Writers = std::multimap<RowIndex, Instruction*>;
+inline Writers writersAmong(std::vector<Instruction>& code, const std::vector<std::uint32_t>& pcs) {
+    Writers writers;
+    for (const std::uint32_t pc : pcs) {
+        for (unsigned i = 0; i < code[pc].outputCount; ++i) {
+            writers.emplace(code[pc].outputs[i], &code[pc]);
+        }
+    }
+    return writers;
+}
 
 // Ranks the edges, and returns the loops, each after those that it lies in.
 std::vector<Loop> orderFlow(Function& function);
