@@ -101,7 +101,7 @@ $(call bundles,$(COURSE_FRAME)): CXXFLAGS += $(QUICK_TO_COMPILE)
 $(call bundles,$(wildcard common/io)): CXXFLAGS += -O1
 
 $(COURSE_LIB): $(call bundles,$(wildcard common/io))
-$(COURSE_LIB) $(RUNTIME_LIB): $(call bundles,common/runtime $(COURSE_FRAME))
+$(COURSE_LIB) $(RUNTIME_LIB): $(call bundles,$(if $(COURSE_FRAME),common/runtime $(COURSE_FRAME)))
 	$(Q)rm -f $@ && $(AR) qcs $@ $^
 
 link = $(call link_with,$(CUDA_LDFLAGS) $1)

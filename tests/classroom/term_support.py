@@ -80,11 +80,11 @@ class TermCase(ScratchTest):
             row.result = collecting.brief(result)
         collecting.save_rows(run)
 
-    def make(self, labs, files=None, status=0, column="", **options):
+    def make(self, labs, files=None, status=0, column="", speed="", **options):
         """Paths are from the test's folder. Returns what was printed."""
         write(self.folder, {"skeleton": "", **(files or {})})
         words = ["class", f"--DEST={self.dest}", "--build=build", f"--COLUMN={column}"]
-        words += ["--student-files", *(str(student_file(lab)) for lab in LABS)]
+        words += [f"--SPEED={speed}", "--student-files", *(str(student_file(lab)) for lab in LABS)]
         for name, value in options.items():
             words.append(f"--{name}=" + ",".join(str(self.folder / x) for x in value.split(",")))
         for lab in labs:

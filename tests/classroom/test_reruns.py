@@ -23,6 +23,34 @@ class RerunsTest(TermCase):
         self.assertEqual(self.column("gradebook.csv", "Sums (500)")[1:], ["10", "9", "0"])
         self.assertEqual(self.column("gradebook.csv", "Lab 0 report (502)")[1:], ["", "", ""])
 
+    def test_a_lab_keeps_its_rubric_until_another_is_named(self):
+        rubrics = []
+        grade_lab = self.grade_lab
+        self.grade_lab = lambda run: (rubrics.append(run.options.rubric), grade_lab(run))
+        files = {**CANVAS, "hidden.json": "{}", "other.json": "{}"}
+        self.make([0], files, RUBRIC="hidden.json", **ALL)
+        self.make([1], **ALL)
+        self.assertIn("keeps the rubric", self.make([0], **ALL))
+        self.make([0], **ALL)
+        hidden = self.folder / "hidden.json"
+        self.assertEqual(rubrics, [hidden, None, hidden, hidden])
+
+        hidden.unlink()
+        before = self.column("lab0/grades.csv", "score")
+        self.assertIn("hidden.json, which is gone", self.make([0], status=2, **ALL))
+        self.make([])
+        self.assertEqual(self.column("lab0/grades.csv", "score"), before)
+        self.make([0], RUBRIC="other.json", **ALL)
+        self.make([0], **ALL)
+        self.assertEqual(rubrics[4:], [self.folder / "other.json"] * 2)
+
+    def test_speed_scores_that_are_left_out_are_missed(self):
+        self.make([0], CANVAS, speed="1", **ALL)
+        for _ in range(2):
+            self.assertIn("It had speed scores", self.make([0], **ALL))
+        self.assertNotIn("It had speed scores", self.make([0], speed="0", **ALL))
+        self.assertNotIn("It had speed scores", self.make([0], **ALL))
+
     def test_a_lab_of_format_1_keeps_its_weight(self):
         grades = "student,id,status,max_score,late,days_late,final_score,feedback\n"
         grades += "01student,101,graded,100,no,,100,feedback/a.html\n"

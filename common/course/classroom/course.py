@@ -7,6 +7,7 @@ from collections import Counter
 from contextlib import ExitStack, closing
 from copy import copy
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from classroom import RefusalError
 from classroom.gradebook import fill_all
@@ -100,6 +101,20 @@ def choose_settings(
     return whole, own
 
 
+def choose_rubric(options: Namespace, is_named: bool, store: Store, lab: Lab) -> None:
+    """A lab keeps its RUBRIC=, so that leaving it out does not regrade without the hidden cases."""
+    options.is_rubric_named = is_named and bool(options.rubric)
+    if options.rubric or not (last := store.state.get("rubric")):
+        return
+    if not Path(last).is_file():
+        raise RefusalError(
+            f"Lab {lab.number} was graded by {last}, which is gone. Give its new place as RUBRIC=, "
+            f"or RUBRIC={lab.rubric} for the lab's own."
+        )
+    print(f"Lab {lab.number} keeps the rubric of its last run, {last}")
+    options.rubric, options.is_rubric_named = Path(last), True
+
+
 def open_labs(
     shared: Namespace, named: list[Namespace], labs: list[Lab], stack: ExitStack
 ) -> Course:
@@ -124,7 +139,10 @@ def open_labs(
         options = next((each for each in named if each.lab == lab), copy(shared))
         settings = own[lab]
         options.dest, options.settings = dest, settings.file
+        is_rubric_named = bool(options.rubric)
         sources.fill_in(options, settings, lab)
+        if options.submissions:
+            choose_rubric(options, is_rubric_named, lab_store, by_number[lab])
         if is_term or not options.submissions:  # One COLUMN= cannot serve a run for several labs.
             options.column = options.column or lab_store.state.get("column", "")
         title = title_of(settings, lab, is_term)

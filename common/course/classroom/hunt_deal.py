@@ -22,6 +22,7 @@ from bughunt.hunt import Hunt
 from bughunt.kernels import Kernel, read_kernels
 from classroom import RefusalError
 from classroom.download import Student
+from classroom.feedback_names import add_to_zip
 from classroom.grading import default_workers
 from classroom.hunt_record import RECORD, Dealt, Record, read_record
 from classroom.hunt_roster import read_roster
@@ -117,7 +118,7 @@ def files_of(record: Record) -> dict[str, bytes]:
             key.append([student.name, student.id, each.code, *bug])
             if student.lms == "moodle":
                 folder = f"{safe(student.name)}_{student.id}_assignsubmission_file"
-                archive.writestr(zipfile.ZipInfo(f"{folder}/{record.file_name}"), each.text)
+                add_to_zip(archive, f"{folder}/{record.file_name}", files[path])
     files.update({"handout.csv": csv_of(handout).encode(), "key.csv": csv_of(key).encode()})
     if any(each.student.lms == "moodle" for each in record.dealt):
         files["moodle.zip"] = for_moodle.getvalue()

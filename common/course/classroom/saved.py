@@ -51,7 +51,22 @@ def rows_file(store: Store) -> Path:
     return store.private / "rows.json"
 
 
+def remember_grading(run: LabRun) -> None:
+    """The options that changed the scores, which the next download should not lose unnoticed."""
+    options, state = run.options, run.store.state
+    state["rubric"] = str(options.rubric.resolve()) if options.is_rubric_named else ""
+    if state.get("has_speed") and not options.speed:
+        run.notes.append(
+            "It had speed scores, and this run left out SPEED=1, so they are gone. Run it again "
+            "with SPEED=1, or say SPEED=0."
+        )
+    else:
+        state["has_speed"] = options.speed == "1"
+    run.store.save()
+
+
 def save_rows(run: LabRun) -> None:
+    remember_grading(run)
     rows = [
         {
             "student": fields_of(row.student, but="entries"),
