@@ -120,7 +120,7 @@ TEST_CASE("What a file printed is shown after a crash, and an endless flood is s
     const std::string much = R"(puts("first"); for (int i = 0; i < 99999; ++i) puts("more");)";
     const test::Grading crash = test::grade(0, vectorAdd("", much + "abort();"), options);
     CHECK(crash.report.at("findings").at(0).at("kind") == "crash");
-    CHECK_THAT(crash.shown(), ContainsSubstring("first more"));
+    CHECK_THAT(crash.shown(), ContainsSubstring("> first > more"));
     CHECK(test::grade(0, vectorAdd("", much), options).report.at("passed") == true);
     CHECK_THAT(test::grade(0, vectorAdd("", R"(for (;;) puts("more");)"), options).shown(),
                ContainsSubstring("goes on printing"));
