@@ -9,7 +9,7 @@
 #   $(call merge,first,others)   makes the bundle of a folder, or of a .cpp file, hold other folders and files too
 #   BUNDLED                 what has been named to bundles
 #   $(call bundled_sources,names)   the files in those bundles
-#   QUICK_TO_COMPILE        CXXFLAGS for code that runs seldom, and that a first build waits for
+#   $(call compile_quickly,objects)   for code that runs seldom, and that a first build waits for
 #   GCC_FLAGS               like CXXFLAGS, for what only g++ knows
 #   COURSE_LIB              common/runtime and common/io; a program needs one .about.o beside it
 #   RUNTIME_LIB             the same without common/io
@@ -37,7 +37,6 @@ $(BUILD)/obj/%.cu.o: %.cu $(BUILD)/obj/%.cu.sum $(CONFIG_STAMP) $(DEVICE_STAMP)
 GCC_FLAGS :=
 BUNDLED :=
 MERGED :=
-QUICK_TO_COMPILE := -Og
 
 # Small files spend most of their time on the library's templates, so compiling a folder as one
 # halves the first build. The files of such a folder must not share a private name.
@@ -54,9 +53,12 @@ $(BUILD)/obj/%.bundle.cpp: % $(CONFIG_STAMP)
 
 $(BUILD)/obj/%.bundle.o: CPPFLAGS += -I.
 # g++ then collects its garbage less often.
-$(BUILD)/obj/%.bundle.o: GCC_FLAGS += --param=ggc-min-heapsize=400000
+$(BUILD)/obj/%.bundle.o: GCC_FLAGS += --param=ggc-min-expand=300
 $(BUILD)/obj/%.bundle.o: $(BUILD)/obj/%.bundle.cpp
 	$(compile_cpp)
+
+compile_quickly = $(eval $1: CXXFLAGS += -Og)$(eval $1: GCC_FLAGS += $(addprefix -fno-,tree-fre ipa-pure-const \
+    ipa-profile guess-branch-probability forward-propagate cprop-registers shrink-wrap))
 
 # A checksum notices what a date cannot: a file replaced by an older one.
 .PRECIOUS: $(BUILD)/obj/%.sum
@@ -97,7 +99,7 @@ runtime_merge = $(call merge,common/runtime/$1.cpp,$(2:%=common/runtime/%.cpp))
 $(call runtime_merge,device,cuda_error cuda_platform kernel_loading timers)
 $(call runtime_merge,lab_program,crash_guard)
 MERGED += $(COURSE_FRAME) $(ABOUT_SOURCE)
-$(call bundles,$(COURSE_FRAME)): CXXFLAGS += $(QUICK_TO_COMPILE)
+$(call compile_quickly,$(call bundles,$(COURSE_FRAME)))
 $(call bundles,$(wildcard common/io)): CXXFLAGS += -O1
 
 $(COURSE_LIB): $(call bundles,$(wildcard common/io))

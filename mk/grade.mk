@@ -38,7 +38,7 @@ GRADER_OBJECTS := $(GRADER_STAGES) $(call bundles,common/grader/describe) $(call
     $(foreach lab,$(GRADER_LABS),$(call lab_has,$(lab),spec.cpp cases.cpp gold.cpp) $($(lab)_GRADER_SOURCES) \
         $(filter %/gold.cpp,$($(lab)_SOURCES))) \
     $(if $(filter $(FORMAT1_LABS),$(GRADER_LABS)),common/grader/format1/lab.cpp))
-$(GRADER_STAGES): CXXFLAGS += $(QUICK_TO_COMPILE)
+$(call compile_quickly,$(GRADER_STAGES))
 $(GRADER_STAGES): CPPFLAGS += $(JSON_CPPFLAGS) $(FMT_CPPFLAGS)
 $(GRADER_STAGES): | need-json need-fmt
 

@@ -82,8 +82,9 @@ $(BUILD)/obj/src/$1.o: FORCE | $(filter need-%,$($(call lab_api,$1)_NEEDS))
 $(BUILD)/obj/src/$1.about.o: FORCE
 	$$(call compile_about,$$(SRC))
 
+# The simulator takes the longest, so it starts first.
 .PHONY: $1
-$1: $(BUILD)/programs/$1/$(call chosen_variant,$1)
+$1: $($(call lab_api,$1)_NEEDS) $(BUILD)/programs/$1/$(call chosen_variant,$1)
 	$$(call step,ready,./$1)cp $(BUILD)/programs/$1/$(call chosen_variant,$1) $1
 endef
 

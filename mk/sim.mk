@@ -33,11 +33,11 @@ SIM_OBJECTS := $(call sim_bundles,exec cudart report) $(SIM_DIR)/missing.o $(SIM
 # Arithmetic must round exactly as written.
 $(BUILD)/obj/common/sim/%.o: CXXFLAGS += -fPIC -fno-semantic-interposition -ftree-vectorize \
     -ffp-contract=off -fno-math-errno
-$(call sim_bundles,cudart timing/gpu): CXXFLAGS += $(QUICK_TO_COMPILE)
+$(call compile_quickly,$(call sim_bundles,cudart report timing/gpu))
 # These passes take an eighth of the time to compile, and make the simulator no faster.
 $(call sim_bundles,exec): GCC_FLAGS += $(addprefix -fno-,tree-pre code-hoisting gcse rerun-cse-after-loop \
     schedule-insns2 ipa-modref ipa-icf reorder-blocks-and-partition)
-$(call sim_bundles,report run): CXXFLAGS += -O1
+$(call sim_bundles,run): CXXFLAGS += -O1
 $(BUILD)/obj/common/sim/debug%o: CXXFLAGS += -O1
 $(BUILD)/obj/common/sim/cudart%o: CPPFLAGS += -DTOOLKIT_CUDART=\"$(CUDART)\"
 

@@ -59,7 +59,7 @@ include $(BUILD)/toolchain.mk
 
 # The checksum stands for the flags that other make files add for single targets.
 $(call record,$(CONFIG_STAMP),$(CURDIR) $(TOOLCHAIN_ID) $(CXX) $(CPPFLAGS) $(CXXFLAGS) \
-    $(shell grep -hs 'FLAGS.*= ' mk/*.mk $(LAB_MAKE_FILES) | cksum))
+    $(shell grep -hsE 'FLAGS.*= |compile_quickly|merge,' mk/*.mk $(LAB_MAKE_FILES) | cksum))
 $(call record,$(DEVICE_STAMP),$(NVCCFLAGS))
 
 endif
