@@ -6,30 +6,37 @@
 // consumers store a tile, the producer is already filling the ring for the next.
 #define ABOVE_RUNG_6
 #include "6_async_pipeline.cu"
+#include "early_launch.cuh"
+#include "edge_boxes.cuh"
 #include "warpgroups.cuh"
 
-constexpr int kRingBytes = 192 * 1024;
+constexpr int kRingBytes = 224 * 1024;
 constexpr int kMostStages = 8;
 constexpr int kBandHeight = 16;  // in tiles
-constexpr int kBoxWidth = 32;    // A warp stores 16 rows of this many sums at a time,
-constexpr int kOutBoxes = 2;     // and has room for this many such boxes.
+constexpr int kBoxWidth = 32;    // A warp stores 16 rows of this many sums at a time.
+
+using Box = float[kFragment][kBoxWidth];
 
 template <int kHeight, int kWidth>
 struct Ring {
     static constexpr int kConsumerWarps = kHeight / kFragment;
     static constexpr int kThreads = (kConsumerWarps + 1) * kWarpSize;
-    static constexpr int kRoom = kRingBytes / sizeof(Tiles<kHeight, kWidth>);
+    static constexpr int kStageBytes = sizeof(Tiles<kHeight, kWidth>);
+    // A warp has two boxes for its sums, unless that would leave room for under four stages.
+    static constexpr int kBoxBytes = kConsumerWarps * sizeof(Box);
+    static constexpr int kOutBoxes = 2 * kBoxBytes + 4 * kStageBytes <= kRingBytes ? 2 : 1;
+    static constexpr int kRoom = (kRingBytes - kOutBoxes * kBoxBytes) / kStageBytes;
     static constexpr int kStages = kRoom < kMostStages ? kRoom : kMostStages;
 
     Tiles<kHeight, kWidth> stages[kStages];
-    float boxes[kConsumerWarps][kOutBoxes][kFragment][kBoxWidth];
+    Box boxes[kConsumerWarps][kOutBoxes];
     uint64_t full[kStages];
     uint64_t empty[kStages];
 };
 
 // Rung 10 may cut the terms into slices, each with a C of its own. Here there is only one.
 struct Job {
-    InputMaps inputs;
+    EdgeMaps inputs;
     CUtensorMap mapOfC;
     bool hasMapOfC;
     Output c;
@@ -63,24 +70,29 @@ __device__ Piece pieceOf(const Job& job, int number, int tileHeight, int tileWid
 #if __CUDA_ARCH__ == 900
 
 // Where a box keeps a sum. As in the tiles, its chunks of 16 bytes are swizzled.
-__device__ float* sumInBox(float (&box)[kFragment][kBoxWidth], int row, int column) {
+__device__ float* sumInBox(Box& box, int row, int column) {
     return &box[row][column ^ (row % 8 * 4)];
 }
 
 // A warp stores its 16 rows of sums through shared memory, so that whole cache lines are written.
 // If C has a tensor map then the TMA writes them, and the warp need not wait for that.
-template <int kWidth>
-__device__ void storeRows(const float (&sums)[kWidth / 2],
-                          float (&boxes)[kOutBoxes][kFragment][kBoxWidth], const Job& job,
+template <int kWidth, int kOutBoxes>
+__device__ void storeRows(const float (&sums)[kWidth / 2], Box (&boxes)[kOutBoxes], const Job& job,
                           int slice, int top, int left) {
     const int lane = threadIdx.x % kWarpSize;
     const Output c = job.c;
     float* elements = &c.elements[(size_t)slice * c.height * c.width];
 #pragma unroll
     for (int j = 0; j < kWidth; j += kBoxWidth) {
-        auto& box = boxes[j / kBoxWidth % kOutBoxes];
-        // The box is free once the TMA, or every lane, has read what it held before.
-        if (lane == 0) {
+        if (top >= c.height || left + j >= c.width) {
+            return;
+        }
+        Box& box = boxes[j / kBoxWidth % kOutBoxes];
+        // The box is free once the TMA, or every lane, has read what it held before. Any box may
+        // have been the last of the tile before, so a tile starts by waiting for them all.
+        if (lane == 0 && j == 0) {
+            asm volatile("cp.async.bulk.wait_group.read 0;" ::: "memory");
+        } else if (lane == 0) {
             asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(kOutBoxes - 1) : "memory");
         }
         __syncwarp();
@@ -102,7 +114,7 @@ __device__ void storeRows(const float (&sums)[kWidth / 2],
                 asm volatile(
                     "cp.async.bulk.tensor.2d.global.shared::cta.bulk_group [%0, {%1, %2}], [%3];"
                     "cp.async.bulk.commit_group;" ::"l"(&job.mapOfC),
-                    "r"(left + j), "r"(top), "r"(sharedAddress(box))
+                    "r"(left + j), "r"(slice * c.height + top), "r"(sharedAddress(box))
                     : "memory");
             }
         } else {
@@ -125,6 +137,7 @@ __global__ void __launch_bounds__(Ring<kHeight, kWidth>::kThreads, 1)
 #if __CUDA_ARCH__ == 900
     using Shared = Ring<kHeight, kWidth>;
     Shared& ring = alignedShared<Shared>();
+    allowEarlyLaunch();  // of the kernel that adds up rung 10's slices
     if (threadIdx.x < Shared::kStages) {
         initBarrier(&ring.full[threadIdx.x], 1);
         initBarrier(&ring.empty[threadIdx.x], Shared::kConsumerWarps);
@@ -132,9 +145,10 @@ __global__ void __launch_bounds__(Ring<kHeight, kWidth>::kThreads, 1)
     }
     __syncthreads();
 
-    // Both sides count the steps of all the block's tiles, and so agree on each one's stage.
-    const int warp = threadIdx.x / kWarpSize;
+    // The shuffle tells the compiler that all lanes agree, and so will on wgmma's descriptors.
+    const int warp = __shfl_sync(~0U, threadIdx.x / kWarpSize, 0);
     const bool isFirstLane = threadIdx.x % kWarpSize == 0;
+    // Both sides count the steps of all the block's tiles, and so agree on each one's stage.
     unsigned count = 0;
     if (warp == Shared::kConsumerWarps) {
         for (int number = blockIdx.x; isFirstLane && number < pieceCount; number += gridDim.x) {
@@ -144,8 +158,8 @@ __global__ void __launch_bounds__(Ring<kHeight, kWidth>::kThreads, 1)
                 if (count >= Shared::kStages) {
                     awaitPhase(&ring.empty[stage], count / Shared::kStages - 1);
                 }
-                startBoxes(ring.stages[stage], job.inputs, piece.top, piece.left, step * kPanel,
-                           &ring.full[stage]);
+                startBoxesInside(ring.stages[stage], job.inputs, job.c, piece.top, piece.left,
+                                 step * kPanel, &ring.full[stage]);
             }
         }
         return;
@@ -180,10 +194,12 @@ __global__ void __launch_bounds__(Ring<kHeight, kWidth>::kThreads, 1)
 // With several slices, c.elements has room for as many matrices. No slice may be empty.
 template <int kHeight, int kWidth>
 void launchSpecialised(Matrix a, Matrix b, Output c, int slices) {
-    Job job = {describeInputs(a, b, kHeight), {}, false, c, tileCount(a.width, kPanel), slices};
-    job.hasMapOfC = slices == 1 && c.width % 4 == 0 && (size_t)c.elements % sizeof(float4) == 0;
+    Job job = {describeWithEdge(a, b, kHeight), {}, false, c, tileCount(a.width, kPanel), slices};
+    // One map covers all the slices, so a box must not reach from one into the next.
+    job.hasMapOfC = (slices == 1 || c.height % kFragment == 0) && c.width % 4 == 0 &&
+                    (size_t)c.elements % sizeof(float4) == 0;
     if (job.hasMapOfC) {
-        job.mapOfC = describeMatrix(c.elements, c.height, c.width, c.width, kFragment);
+        job.mapOfC = describeMatrix(c.elements, slices * c.height, c.width, c.width, kFragment);
     }
     using Shared = Ring<kHeight, kWidth>;
     const auto kernel = specialisedKernel<kHeight, kWidth>;

@@ -40,9 +40,8 @@ __device__ inline uint4 loadChunk(Matrix matrix, int row, int column) {
     return inside ? *(const uint4*)&matrix.elements[row * matrix.pitch + column] : uint4{};
 }
 
-// A thread writes one chunk.
-__global__ void padRowsKernel(Matrix from, uint4* to, int chunksInRow) {
-    const size_t chunk = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+// Writes one chunk of the copy.
+__device__ inline void padChunk(Matrix from, uint4* to, int chunksInRow, size_t chunk) {
     const size_t row = chunk / chunksInRow;
     const int column = chunk % chunksInRow * kChunk;
     if (row >= from.height) {
@@ -59,6 +58,10 @@ __global__ void padRowsKernel(Matrix from, uint4* to, int chunksInRow) {
         values[i] = i < from.width - column ? first[column + i] : __half(0.0f);
     }
     to[chunk] = *(const uint4*)values;
+}
+
+__global__ void padRowsKernel(Matrix from, uint4* to, int chunksInRow) {
+    padChunk(from, to, chunksInRow, (size_t)blockIdx.x * blockDim.x + threadIdx.x);
 }
 
 // Long rows are padded to whole cache lines, so that a row of a tile does not straddle two.

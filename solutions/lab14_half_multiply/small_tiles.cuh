@@ -7,7 +7,7 @@
 // among them.
 #pragma once
 
-#include "fragments.cuh"
+#include "early_launch.cuh"
 
 constexpr int kSmallWarps = 8;
 constexpr int kSmallBlockSize = kSmallWarps * kWarpSize;
@@ -86,6 +86,7 @@ __global__ void __launch_bounds__(kSmallBlockSize, 3) smallKernel(Matrix a, Matr
         float sums[kTeams][kHeight][kWidth + 8];
     } shared;
 
+    allowEarlyLaunch();  // of the kernel that adds up the slices
     const int tilesAcross = tileCount(c.width, kWidth);
     const int top = blockIdx.x / tilesAcross * kHeight;
     const int left = blockIdx.x % tilesAcross * kWidth;

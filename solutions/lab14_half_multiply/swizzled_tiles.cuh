@@ -11,8 +11,10 @@ constexpr int kPanel = 64;  // halves in a row of a panel, and the terms that a 
 
 template <int kHeight, int kWidth>
 struct Tiles {
+    static constexpr int kPanels = (kWidth - 1) / kPanel + 1;
+
     __half a[kHeight][kPanel];
-    __half b[kWidth / kPanel][kPanel][kPanel];  // by panel, term and column
+    __half b[kPanels][kPanel][kPanel];  // by panel, term and column
 };
 
 // Where a row of a panel keeps the chunk that starts at this column.

@@ -14,13 +14,19 @@
 // The swizzle goes by the address, and repeats after 8 rows of 128 bytes.
 constexpr int kSwizzleBytes = 1024;
 
-// Whether the code that this GPU would run for a kernel is that for capability 9.0. On any other,
-// the kernels that need Hopper's instructions are empty, and must not be launched.
+// The capability, times 10, for which the code that this GPU would run for a kernel was compiled.
 template <typename Kernel>
-bool runsAsHopper(Kernel kernel) {
+int ptxVersionOf(Kernel kernel) {
     cudaFuncAttributes attributes;
     CUDA_CHECK(cudaFuncGetAttributes(&attributes, kernel));
-    return attributes.ptxVersion == 90;
+    return attributes.ptxVersion;
+}
+
+// For any other capability than 9.0, the kernels that need Hopper's instructions are empty, and
+// must not be launched.
+template <typename Kernel>
+bool runsAsHopper(Kernel kernel) {
+    return ptxVersionOf(kernel) == 90;
 }
 
 // Describes a row-major matrix of halves or floats, in boxes of 128 bytes by `boxHeight` rows.
@@ -118,7 +124,7 @@ __device__ void startBoxes(Tiles<kHeight, kWidth>& tiles, const InputMaps& maps,
     arriveAndExpect(barrier, sizeof tiles);
     startBox(tiles.a, &maps.a, top, start, barrier);
 #pragma unroll
-    for (int panel = 0; panel < kWidth / kPanel; ++panel) {
+    for (int panel = 0; panel < Tiles<kHeight, kWidth>::kPanels; ++panel) {
         startBox(tiles.b[panel], &maps.b, start, left + panel * kPanel, barrier);
     }
 }

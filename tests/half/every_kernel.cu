@@ -4,7 +4,7 @@
 #include <random>
 #include <vector>
 
-#include "../../solutions/lab14_half_multiply/10_choice_by_shape.cu"  // NOLINT(bugprone-suspicious-include)
+#include "../../solutions/lab14_half_multiply/11_shifted_rows.cu"  // NOLINT(bugprone-suspicious-include)
 #include "runtime/device_buffer.h"
 
 namespace {
@@ -49,28 +49,44 @@ bool multipliesRightly(int height, int depth, int width, int offset, const Launc
 
 bool isRight(const Kernel& kernel, int height, int depth, int width, int pieces, int offset = 0) {
     return multipliesRightly(height, depth, width, offset, [&](Matrix a, Matrix b, Output c) {
-        launchPlan({&kernel, slicesFor(kernel, a, b, pieces), !suits(kernel.family, a, false),
-                    !suits(kernel.family, b, false)},
+        launchPlan({&kernel, slicesFor(kernel, a, b, pieces), !suits(kernel, a, b, false),
+                    !suits(kernel, b, a, false)},
                    a, b, c);
     });
 }
 
-// In turn: the least there is; ragged tiles of aligned rows, and then of others; enough steps to go
-// round a ring; and many slices.
+// In turn: the least there is; ragged tiles of aligned rows, and then of others; matrices that
+// start anywhere; enough steps to go round a ring; and slices, stored by the TMA and by hand.
 bool isRight(const Kernel& kernel) {
     const int h = kernel.height;
     const int d = kernel.depth;
     const int w = kernel.width;
+    const bool isDots = kernel.family == &kDots;
     return isRight(kernel, 1, 1, 1, 0) && isRight(kernel, h + 3, d + 8, w + 8, 0) &&
            isRight(kernel, h + 1, d + 3, w + 1, 8) && isRight(kernel, 5, 8, 8, 0, /*offset=*/1) &&
-           isRight(kernel, 3, 9 * d + 2, 12, 0) && isRight(kernel, 2, 17 * d + 1, 3, 18);
+           isRight(kernel, 3, (isDots ? 1 : 9) * d + 2, 12, 0) &&
+           (kernel.family != &kLarge || isRight(kernel, 16, 2 * d, 8, 2)) &&
+           isRight(kernel, 2, 2 * d + 1, 3, 18);
 }
 
-// More tiles than SMs, in several bands, so that a persistent block takes a second tile.
-bool takesSeveralTiles(const Kernel& kernel) {
+// More tiles than SMs, in several bands, so that a persistent block takes a second tile. Three
+// boxes of sums make a tile end with the box that the next begins with.
+bool takesSeveralTiles() {
     const int tilesDown = deviceAttribute(cudaDevAttrMultiProcessorCount) / 2 + 1;
-    return kernel.family != kSpecialised || kernel.width != 64 ||
-           isRight(kernel, tilesDown * kernel.height - 1, 8, kernel.width + 8, 0);
+    return isRight(specialised<64, 96>({}), tilesDown * 64 - 1, 8, 96 + 8, 0);
+}
+
+// Each way of sharing the slices among the threads that add them up, for sums in fours and single.
+bool addsManySlices() {
+    const Kernel kernel = smallTiles<64, 128, 16>({});
+    return isRight(kernel, 2, 9 * 16, 6, 9) && isRight(kernel, 3, 33 * 16, 3, 33);
+}
+
+// The last few halves of a matrix lie in several rows, and in two steps or two tiles.
+bool placesTails(const Kernel& kernel) {
+    return isRight(kernel, kernel.height + 1, 3, 1, 0, /*offset=*/4) &&
+           isRight(kernel, 1, kernel.depth + 2, 1, 0, /*offset=*/5) &&
+           isRight(kernel, 1, 1, kernel.width + 2, 0, /*offset=*/5);
 }
 
 // As a GPU of capability 7.5 runs it.
@@ -87,20 +103,22 @@ void launchTopRung(Matrix a, Matrix b, Output c) {
 }  // namespace
 
 int main() {
-    const bool isHopper = runsAsHopper(specialisedKernel<128, 256>);
     int right = 0;
     int wrong = 0;
     const auto count = [&](bool isGood) { ++(isGood ? right : wrong); };
-    for (const Kernel& kernel : kKernels) {
-        if (kernel.family != kSpecialised || isHopper) {
-            count(isRight(kernel) && takesSeveralTiles(kernel));
-        }
+    const std::vector<Kernel> kernels = kernelsWithShifted();
+    for (const Kernel& kernel : kernels) {
+        count(isRight(kernel) && (kernel.family != &kShifted || placesTails(kernel)));
     }
+    if (runsAsHopper(specialisedKernel<128, 256>)) {
+        count(takesSeveralTiles());
+    }
+    count(addsManySlices());
     count(multipliesRightly(20, 200, 24, 0, launchTwoStages));
     count(multipliesRightly(300, 3, 2, 1, launchTopRung));
 
     const Matrix large = {nullptr, 4096, 4096, 4096};
-    const Kernel& chosen = *choosePlan(large, large).kernel;
+    const Kernel& chosen = *choosePlan(kernels, large, large).kernel;
     std::printf("%d kernels are right, and %d wrong. Large squares get tiles of %d x %d.\n", right,
                 wrong, chosen.height, chosen.width);
     return wrong == 0 ? 0 : 1;

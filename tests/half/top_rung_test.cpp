@@ -9,9 +9,9 @@ using Catch::Matchers::ContainsSubstring;
 TEST_CASE("Each kernel of lab 14's top rung is right, whole and in slices", "[lab14][tensor]") {
     const auto [program, verdict] = GENERATE(table<std::string, std::string>(
         {{"every_kernel",
-          "11 kernels are right, and 0 wrong. Large squares get tiles of 128 x 256"},
+          "34 kernels are right, and 0 wrong. Large squares get tiles of 128 x 256"},
          {"without_hopper",
-          "7 kernels are right, and 0 wrong. Large squares get tiles of 128 x 128"}}));
+          "14 kernels are right, and 0 wrong. Large squares get tiles of 128 x 128"}}));
     const test::Outcome outcome =
         test::run({test::buildDir() / "sim/simrun", test::buildDir() / "programs/lab14" / program},
                   test::withDevice("sim"));
