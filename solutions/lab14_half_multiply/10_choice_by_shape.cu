@@ -18,27 +18,33 @@
 
 const Family kDots = {
     kNeverCopies,
-    /*fetchFactors=*/{1, 1.13, 1.04, 1.04},
-    /*l2=*/0.000357,
-    /*store=*/{0.0563, 0.0716, 0.0732},
-    /*write=*/{1.02, 1.08, 1.09},
-    /*exposed=*/0.42,
+    /*columnsAtOnce=*/1,
+    /*fetchFactors=*/{1, 1.65, 1.06, 1.04},
+    /*l2=*/0.000237,
+    /*store=*/{0.0473, 0.0611, 0.0618},
+    /*write=*/{0.958, 1.03, 1.04},
+    /*exposed=*/0.15,
+    /*adding=*/1.87,
 };
 const Family kSmall = {
     kNeverCopies,
-    /*fetchFactors=*/{1, 1.16, 1.2, 6.66},
-    /*l2=*/7.59e-05,
-    /*store=*/{0.0112, 0.0155, 0.0243},
-    /*write=*/{0.275, 0.299, 0.347},
+    /*columnsAtOnce=*/1,
+    /*fetchFactors=*/{1, 1.17, 1.37, 5.85},
+    /*l2=*/9.46e-05,
+    /*store=*/{0.0176, 0.0201, 0.0312},
+    /*write=*/{0.277, 0.287, 0.334},
     /*exposed=*/0.42,
+    /*adding=*/1.96,
 };
 const Family kLarge = {
     kMustCopy,
-    /*fetchFactors=*/{1, 1.37, 2.27, 0},
-    /*l2=*/0.00018,
-    /*store=*/{0.00968, 0.0225, 0.0426},
-    /*write=*/{0.343, 0.466, 0.659},
+    /*columnsAtOnce=*/kPanel,
+    /*fetchFactors=*/{1, 1.25, 2.01, 0},
+    /*l2=*/0.000192,
+    /*store=*/{0.0713, 0.0841, 0.102},
+    /*write=*/{0.359, 0.48, 0.651},
     /*exposed=*/0,
+    /*adding=*/2.45,
 };
 
 template <int kSums, int kSharers, int kBatch>
@@ -53,8 +59,10 @@ Kernel smallTiles(Costs costs) {
     return {&kSmall, launchSmall<kHeight, kWidth, kDepth>, kHeight, kWidth, kDepth, 3, costs};
 }
 
+// These differ only in their tiles, so one set of costs serves for all.
 template <int kHeight, int kWidth>
-Kernel specialised(Costs costs) {
+Kernel specialised() {
+    const Costs costs = {6.0, 0.57, kHeight * (kWidth + 24) * 1.64e-5, 0, 0.0121, 0.34};
     return {&kLarge, launchSpecialised<kHeight, kWidth>, kHeight, kWidth, kPanel, 1, costs};
 }
 
@@ -68,33 +76,26 @@ Kernel pipeline(Costs costs) {
 
 std::vector<Kernel> kernelsForThisGpu() {
     std::vector<Kernel> kernels = {
-        dots<1, 32, 8>({4.29, 0.0917, 0.0047, 0.541, 0.0116, 0.334}),
-        dots<1, 128, 8>({4.05, 0.0475, 0.0088, 0.942, 0.015, 0.774}),
-        dots<1, 512, 8>({4.19, 0.0222, 0.0167, 0.863, 0.0148, 0.855}),
-        dots<64, 4, 8>({4.25, 0.0167, 0.168, 0.519, 0.0101, 0.566}),
-        dots<256, 1, 4>({4.32, 0.0202, 0.0554, 0.306, 0.01, 0.585}),
-        dots<256, 1, 8>({4.09, 0.0218, 0.147, 0.614, 0.0101, 0.56}),
-        smallTiles<16, 16, 256>({4.21, 0.403, 0.0243, 0.963, 0.005, 0.444}),
-        smallTiles<32, 64, 64>({4.44, 0.326, 0.0501, 0.8, 0.0067, 0.355}),
-        smallTiles<64, 32, 64>({4.47, 0.354, 0.0623, 0.764, 0.0066, 0.46}),
-        smallTiles<64, 128, 16>({4.4, 0.502, 0.0293, 0.647, 0.005, 0.436}),
+        dots<1, 32, 8>({4.49, 0.0748, 0.0081, 0.419, 0.0266, 0.25}),
+        dots<1, 128, 8>({4.27, 0.0398, 0.0078, 0.8, 0.0178, 0.762}),
+        dots<1, 512, 8>({4.26, 0.057, 0.0156, 0.779, 0.0178, 0.712}),
+        dots<64, 4, 8>({4.28, 0.0166, 0.128, 0.561, 0.0102, 0.706}),
+        dots<256, 1, 4>({4.37, 0.0298, 0.0568, 0.293, 0.01, 0.813}),
+        smallTiles<16, 16, 256>({4.3, 0.332, 0.0723, 0.924, 0.0054, 0.421}),
+        smallTiles<32, 64, 64>({4.42, 0.313, 0.0546, 0.786, 0.0075, 0.359}),
+        smallTiles<64, 32, 64>({4.46, 0.332, 0.0869, 0.726, 0.0075, 0.421}),
+        smallTiles<64, 128, 16>({4.37, 0.485, 0.0253, 0.654, 0.0057, 0.452}),
     };
     const std::vector<Kernel> forHopper = {
-        specialised<64, 64>({6.61, 0.811, 0.0717, 0.0286, 0.0077, 0.336}),
-        specialised<64, 192>({6.3, 1.21, 0.182, 0.0379, 0.0093, 0.337}),
-        specialised<64, 256>({6.47, 1.53, 0.242, 0.0415, 0.0096, 0.345}),
-        specialised<128, 64>({6.45, 0.947, 0.108, 0.0194, 0.0097, 0.348}),
-        specialised<128, 128>({5.87, 1.69, 0.213, 0.0746, 0.008, 0.344}),
-        specialised<128, 192>({5.42, 2.6, 0.357, 0.0788, 0.0054, 0.337}),
-        specialised<128, 256>({5.27, 3.46, 0.493, 0.0861, 0.0073, 0.342}),
-        specialised<192, 96>({5.26, 1.92, 0.0551, 0.294, 0.0065, 0.341}),
-        specialised<192, 192>({4.8, 3.87, 0.588, 0.0853, 0.0043, 0.329}),
-        specialised<256, 128>({4.95, 3.64, 0.496, 0.0905, 0.008, 0.336}),
+        specialised<64, 64>(),   specialised<64, 96>(),   specialised<64, 128>(),
+        specialised<64, 192>(),  specialised<128, 128>(), specialised<128, 160>(),
+        specialised<128, 192>(), specialised<128, 256>(), specialised<192, 128>(),
+        specialised<192, 192>(),
     };
     if (runsAsHopper(specialisedKernel<128, 256>)) {
         kernels.insert(kernels.end(), forHopper.begin(), forHopper.end());
     } else {
-        kernels.push_back(pipeline({4.8, 2.0, 0.66, 0, 0.008, 0.34}));
+        kernels.push_back(pipeline({6.0, 0.57, 0.66, 0, 0.0121, 0.34}));
     }
     return kernels;
 }
@@ -125,8 +126,10 @@ double extraMicroseconds(Plan plan, Matrix a, Matrix b) {
     const double padded =
         (plan.padsA ? megabytesToPad(a) : 0) + (plan.padsB ? megabytesToPad(b) : 0);
     const double megabytesOfC = 4e-6 * a.height * b.width;
-    return (padded > 0 ? 2.55 + 0.344 * padded : 0) +
-           (plan.slices > 1 ? 1.84 + plan.slices * (0.00384 + 0.108 * megabytesOfC) : 0);
+    return (padded > 0 ? 2.42 + 0.345 * padded : 0) +
+           (plan.slices > 1
+                ? plan.kernel->family->adding + plan.slices * (0.004 + 0.0625 * megabytesOfC)
+                : 0);
 }
 
 // The busiest SM, the L2 cache and the memory each need some time, and the longest decides.
@@ -144,11 +147,12 @@ double estimateMicroseconds(Plan plan, Matrix a, Matrix b, int smCount) {
     const double rows =
         std::min(a.height, isDots ? tileCount(kernel.width, b.width) : kernel.height);
     const double columns = std::min(b.width, std::max(kernel.width, 16));
+    const double columnsOfB = ceil(columns / family.columnsAtOnce) * family.columnsAtOnce;
     const double terms = std::min(1.0 * a.width, 1.0 * steps * kernel.depth);
-    const double fetched =
-        terms *
-        (rows * fetchFactor(family, a, plan.padsA) + columns * fetchFactor(family, b, plan.padsB)) /
-        1000;
+    const double fetched = terms *
+                           (rows * fetchFactor(family, a, plan.padsA) +
+                            columnsOfB * fetchFactor(family, b, plan.padsB)) /
+                           1000;
     const double sums = 1.0 * a.height * b.width;
     const double stored = (isDots ? std::min(1.0 * kernel.width, sums) : rows * columns) / 1000;
     const double wholePieces = isDots ? pieces : plan.slices * sums / (rows * columns);
@@ -190,14 +194,18 @@ bool suits(const Kernel& kernel, Matrix matrix, Matrix other, bool isPadded) {
     }
 }
 
-// Dot products are for matrices with a side shorter than a fragment's, and are counted in an int.
+// Dot products are for small multiplies with a side shorter than a fragment's. A tile of a single
+// fragment reuses nothing, and is for a thin C.
 bool suitsShape(const Kernel& kernel, Matrix a, Matrix b) {
-    return kernel.family != &kDots || (std::min({a.height, a.width, b.width}) < kFragment &&
-                                       std::max(1.0 * a.height * b.width, 1.0 * a.width) < 0x1p30);
+    if (kernel.family == &kDots) {
+        return std::min({a.height, a.width, b.width}) < kFragment &&
+               1.0 * a.height * a.width * b.width <= 1 << 24;
+    }
+    return kernel.height > kFragment || kernel.width > kFragment ||
+           std::min(a.height, b.width) <= 64;
 }
 
-Plan choosePlan(const std::vector<Kernel>& kernels, Matrix a, Matrix b) {
-    const int smCount = deviceAttribute(cudaDevAttrMultiProcessorCount);
+Plan choosePlan(const std::vector<Kernel>& kernels, Matrix a, Matrix b, int smCount) {
     Plan best = {};
     double leastTime = INFINITY;
     for (const Kernel& kernel : kernels) {
@@ -225,7 +233,8 @@ void launchQuickest(const std::vector<Kernel>& kernels, const __half* a, const _
                     int depth) {
     const Matrix matrixA = {a, c.height, depth, (size_t)depth};
     const Matrix matrixB = {b, depth, c.width, (size_t)c.width};
-    launchPlan(choosePlan(kernels, matrixA, matrixB), matrixA, matrixB, c);
+    const int smCount = deviceAttribute(cudaDevAttrMultiProcessorCount);
+    launchPlan(choosePlan(kernels, matrixA, matrixB, smCount), matrixA, matrixB, c);
 }
 
 #ifndef ABOVE_RUNG_10

@@ -9,6 +9,7 @@ enum Copying { kNeverCopies, kCopiesTheSmaller, kMustCopy };
 // What all its kernels have in common. Costs are in microseconds.
 struct Family {
     Copying copying;
+    int columnsAtOnce;  // Fewer columns of B take as long to fetch as this many.
     // What a fetch costs, if rows are multiples of 128 bytes, of 32, of 16, or of none of these.
     double fetchFactors[4];
     double l2;  // for each 1,000 halves that any block fetches
@@ -16,6 +17,7 @@ struct Family {
     double store[3];  // of an SM's time, for each 1,000 sums
     double write[3];  // of the memory's time, for each megabyte
     double exposed;   // the share of the last wave's writing that nothing else overlaps
+    double adding;    // of the launch that adds up slices
 };
 
 struct Costs {

@@ -45,10 +45,10 @@ __device__ inline uint64_t describeTile(const __half* first) {
     NAMES_FOR_160 ",%80,%81,%82,%83,%84,%85,%86,%87,%88,%89,%90,%91,%92,%93,%94,%95"
 #define NAMES_FOR_224 \
     NAMES_FOR_192 ",%96,%97,%98,%99,%100,%101,%102,%103,%104,%105,%106,%107,%108,%109,%110,%111"
-#define NAMES_FOR_256                                                                   \
-    NAMES_FOR_224                                                                       \
-        ",%112,%113,%114,%115,%116,%117,%118,%119,%120,%121,%122,%123,%124,%125,%126,%" \
-        "127"
+#define NAMES_FOR_256                                                               \
+    NAMES_FOR_224                                                                   \
+    ",%112,%113,%114,%115,%116,%117,%118,%119,%120,%121,%122,%123,%124,%125,%126,%" \
+    "127"
 
 // The last five numbers say: add to the sums, negate neither A nor B, and only B lies with its
 // terms down the rows.

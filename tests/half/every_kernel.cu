@@ -73,7 +73,7 @@ bool isRight(const Kernel& kernel) {
 // boxes of sums make a tile end with the box that the next begins with.
 bool takesSeveralTiles() {
     const int tilesDown = deviceAttribute(cudaDevAttrMultiProcessorCount) / 2 + 1;
-    return isRight(specialised<64, 96>({}), tilesDown * 64 - 1, 8, 96 + 8, 0);
+    return isRight(specialised<64, 96>(), tilesDown * 64 - 1, 8, 96 + 8, 0);
 }
 
 // Each way of sharing the slices among the threads that add them up, for sums in fours and single.
@@ -118,7 +118,7 @@ int main() {
     count(multipliesRightly(300, 3, 2, 1, launchTopRung));
 
     const Matrix large = {nullptr, 4096, 4096, 4096};
-    const Kernel& chosen = *choosePlan(kernels, large, large).kernel;
+    const Kernel& chosen = *choosePlan(kernels, large, large, /*smCount=*/132).kernel;
     std::printf("%d kernels are right, and %d wrong. Large squares get tiles of %d x %d.\n", right,
                 wrong, chosen.height, chosen.width);
     return wrong == 0 ? 0 : 1;
