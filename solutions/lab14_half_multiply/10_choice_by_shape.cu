@@ -19,22 +19,22 @@
 const Family kDots = {
     kNeverCopies,
     /*columnsAtOnce=*/1,
-    /*fetchFactors=*/{1, 1.65, 1.06, 1.04},
+    /*fetchFactors=*/{1, 1.66, 1.06, 1.04},
     /*l2=*/0.000237,
-    /*store=*/{0.0473, 0.0611, 0.0618},
+    /*store=*/{0.0478, 0.0619, 0.0624},
     /*write=*/{0.958, 1.03, 1.04},
     /*exposed=*/0.15,
-    /*adding=*/1.87,
+    /*adding=*/1.88,
 };
 const Family kSmall = {
     kNeverCopies,
     /*columnsAtOnce=*/1,
-    /*fetchFactors=*/{1, 1.17, 1.37, 5.85},
-    /*l2=*/9.46e-05,
-    /*store=*/{0.0176, 0.0201, 0.0312},
-    /*write=*/{0.277, 0.287, 0.334},
-    /*exposed=*/0.42,
-    /*adding=*/1.96,
+    /*fetchFactors=*/{1, 1.17, 1.34, 6.1},
+    /*l2=*/8.85e-05,
+    /*store=*/{0.0164, 0.0187, 0.029},
+    /*write=*/{0.277, 0.287, 0.335},
+    /*exposed=*/0.43,
+    /*adding=*/1.95,
 };
 const Family kLarge = {
     kMustCopy,
@@ -76,21 +76,22 @@ Kernel pipeline(Costs costs) {
 
 std::vector<Kernel> kernelsForThisGpu() {
     std::vector<Kernel> kernels = {
-        dots<1, 32, 8>({4.49, 0.0748, 0.0081, 0.419, 0.0266, 0.25}),
-        dots<1, 128, 8>({4.27, 0.0398, 0.0078, 0.8, 0.0178, 0.762}),
-        dots<1, 512, 8>({4.26, 0.057, 0.0156, 0.779, 0.0178, 0.712}),
-        dots<64, 4, 8>({4.28, 0.0166, 0.128, 0.561, 0.0102, 0.706}),
-        dots<256, 1, 4>({4.37, 0.0298, 0.0568, 0.293, 0.01, 0.813}),
-        smallTiles<16, 16, 256>({4.3, 0.332, 0.0723, 0.924, 0.0054, 0.421}),
-        smallTiles<32, 64, 64>({4.42, 0.313, 0.0546, 0.786, 0.0075, 0.359}),
-        smallTiles<64, 32, 64>({4.46, 0.332, 0.0869, 0.726, 0.0075, 0.421}),
-        smallTiles<64, 128, 16>({4.37, 0.485, 0.0253, 0.654, 0.0057, 0.452}),
+        dots<1, 32, 8>({4.48, 0.0761, 0.0082, 0.429, 0.0264, 0.261}),
+        dots<1, 128, 8>({4.27, 0.0397, 0.0077, 0.81, 0.0176, 0.785}),
+        dots<1, 512, 8>({4.26, 0.0547, 0.0154, 0.792, 0.0177, 0.75}),
+        dots<64, 4, 8>({4.27, 0.0164, 0.129, 0.562, 0.0102, 0.709}),
+        dots<256, 1, 4>({4.37, 0.03, 0.0566, 0.293, 0.01, 0.813}),
+        dots<256, 1, 8>({4.19, 0.0198, 0.146, 0.56, 0.0101, 0.754}),
+        smallTiles<16, 16, 256>({4.28, 0.341, 0.0614, 0.939, 0.0051, 0.429}),
+        smallTiles<32, 64, 64>({4.41, 0.318, 0.0528, 0.791, 0.0072, 0.361}),
+        smallTiles<64, 32, 64>({4.46, 0.337, 0.0829, 0.732, 0.0074, 0.426}),
+        smallTiles<64, 128, 16>({4.36, 0.498, 0.026, 0.654, 0.0055, 0.45}),
     };
     const std::vector<Kernel> forHopper = {
         specialised<64, 64>(),   specialised<64, 96>(),   specialised<64, 128>(),
         specialised<64, 192>(),  specialised<128, 128>(), specialised<128, 160>(),
-        specialised<128, 192>(), specialised<128, 256>(), specialised<192, 128>(),
-        specialised<192, 192>(),
+        specialised<128, 192>(), specialised<128, 256>(), specialised<192, 64>(),
+        specialised<192, 128>(), specialised<192, 192>(),
     };
     if (runsAsHopper(specialisedKernel<128, 256>)) {
         kernels.insert(kernels.end(), forHopper.begin(), forHopper.end());

@@ -9,7 +9,7 @@ using Catch::Matchers::ContainsSubstring;
 TEST_CASE("Each kernel of lab 14's top rung is right, whole and in slices", "[lab14][tensor]") {
     const auto [program, verdict] = GENERATE(table<std::string, std::string>(
         {{"every_kernel",
-          "34 kernels are right, and 0 wrong. Large squares get tiles of 128 x 256"},
+          "35 kernels are right, and 0 wrong. Large squares get tiles of 128 x 256"},
          {"without_hopper",
           "14 kernels are right, and 0 wrong. Large squares get tiles of 128 x 128"}}));
     const test::Outcome outcome =
