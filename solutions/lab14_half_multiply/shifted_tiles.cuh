@@ -87,7 +87,17 @@ struct ShiftedTile {
 
     __align__(16) __half rows[kRows][kColumns + kChunk];
 
-    __device__ static int row(int turn) { return turn * kRowsAtOnce + threadIdx.x / kLanesInRow; }
+    // Eight lanes reach shared memory together. If they span several short rows, then those must
+    // lie kLanesInRow apart to be in different banks.
+    __device__ static int row(int turn) {
+        const unsigned plain = threadIdx.x / kLanesInRow;
+        if constexpr (kLanesInRow < 8) {
+            constexpr int kTogether = 8 / kLanesInRow;
+            const int spread = plain % kTogether * kLanesInRow + plain % 8 / kTogether;
+            return turn * kRowsAtOnce + plain / 8 * 8 + spread;
+        }
+        return turn * kRowsAtOnce + plain;
+    }
     __device__ static int column() { return threadIdx.x % kLanesInRow * kChunk; }
     __device__ static int shift(Matrix matrix) {
         return shiftOf(&matrix.elements[row(0) * matrix.pitch]);
