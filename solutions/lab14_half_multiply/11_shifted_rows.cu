@@ -89,9 +89,13 @@ __device__ void storeTeams(const typename L::Sums& sums, typename L::Shared& sha
     const int rows =
         column < L::kWidth && column < c.width - left ? min(L::kHeight, c.height - top) : 0;
     float* to = &c.elements[((size_t)blockIdx.y * c.height + top) * c.width + left + column];
+    // With 16 columns a warp reads two rows at once, which are in different banks if they are 2
+    // apart.
+    const int plain = threadIdx.x / kThreadsInRow;
+    const int firstRow =
+        kThreadsInRow == 16 ? plain / 4 * 4 + plain % 2 * 2 + plain / 2 % 2 : plain;
 #pragma unroll 4
-    for (int row = threadIdx.x / kThreadsInRow; row < rows;
-         row += kShiftBlockSize / kThreadsInRow) {
+    for (int row = firstRow; row < rows; row += kShiftBlockSize / kThreadsInRow) {
         float sum = shared.sums[0][row][column];
 #pragma unroll
         for (int other = 1; other < L::kTeams; ++other) {
