@@ -217,9 +217,10 @@ Mistakes mistakesOfGelu() {
 }
 
 Mistakes mistakesOfLinear() {
-    const auto inOneRow = [](const Change& change, bool isOne = true) {
+    // A mistake in one of two kernels: the one for up to `few` rows, or the one for more.
+    const auto inOneKernel = [](const Change& change, int few, bool isForFew = true) {
         return [=](Sizes& n, Arrays& in) {
-            if ((n[0] == 1) == isOne) {
+            if ((n[0] <= few) == isForFew) {
                 change(n, in);
             }
         };
@@ -229,13 +230,20 @@ Mistakes mistakesOfLinear() {
                [&n](const Floats& old, std::size_t i) { return old[i % n[2] * n[1] + i / n[2]]; });
     };
     const std::string noBias = "That is the product alone. Add the bias, for one row and for many.";
-    return {{"no-bias", noBias, givesGold(goldOfLinear, zeroing(2))},
-            {"no-bias", noBias, givesGold(goldOfLinear, inOneRow(zeroing(2)))},
-            {"no-bias", noBias, givesGold(goldOfLinear, inOneRow(zeroing(2), false))},
+    Mistakes mistakes{{"no-bias", noBias, givesGold(goldOfLinear, zeroing(2))}};
+    // The skeleton gives up to four rows to the kernel for one, and a student may give it only one.
+    for (const int few : {1, 4}) {
+        for (const bool isForFew : {true, false}) {
+            mistakes.push_back({"no-bias", noBias,
+                                givesGold(goldOfLinear, inOneKernel(zeroing(2), few, isForFew))});
+        }
+        mistakes.push_back(
             {"weights-transposed",
              "For one row, the weights are read as outputs by inputs. They are inputs by outputs, "
              "so an output's weights are a column.",
-             givesGold(goldOfLinear, inOneRow(transposing))}};
+             givesGold(goldOfLinear, inOneKernel(transposing, few))});
+    }
+    return mistakes;
 }
 
 Mistakes mistakesOfAppend() {
