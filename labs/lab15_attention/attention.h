@@ -6,7 +6,7 @@
 //     row i of out = the sum of weight[j] * (row j of v)
 //
 // Both sizes are at least 1, out holds garbage on entry, and the inputs must stay unchanged. No
-// input is over 1e18 in size, so a score fits in a float. Its exp may not.
+// input is over 1e18 in size, and no score over 1e28. So a score fits in a float. Its exp may not.
 #pragma once
 
 #include <cfloat>

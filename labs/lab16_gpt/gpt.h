@@ -74,7 +74,7 @@ void launchLinear(Linear linear, const float* in, float* out, int rows);
 void launchAppend(Cache cache, const float* qkv, float* queries, int first, int count);
 
 // Lab 15's attention for one query a head, which sees the cache's first `length` positions. `query`
-// and `out` are heads by kHeadSize. As there, an input may be as large as 1e18.
+// and `out` are heads by kHeadSize. As there, no score is over 1e28 in size.
 void launchCachedAttention(Cache cache, const float* query, float* out, int length);
 
 // logits[t] is the dot product of the vector x with row t of ofTokens.

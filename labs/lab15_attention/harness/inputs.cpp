@@ -44,12 +44,13 @@ spec::Arrays generate(const spec::Question& question, spec::Random& random) {
             q[first] += row % 2 == 0 ? 26 : -26;
             k[first] = 40;
         } else if (variant == "farther") {
-            // And at about 1e36 and -1e36, beyond any round number that stands in for -INFINITY.
+            // And at about 1e27 and -1e27. So -1e9 cannot stand in for -INFINITY, while the
+            // customary -1e30 can.
             // Powers of two keep the scores exact. Key 1 is the smallest and key 2 the largest, so
             // in every row one key has all the weight.
             const std::size_t place = row % length;
-            std::fill_n(&q[first], kColumns, place % 2 == 0 ? 0x1p59F : -0x1p59F);
-            std::fill_n(&k[first], kColumns, place == 1 ? 0x1p57F : place == 2 ? 0x1p59F : 0x1p58F);
+            std::fill_n(&q[first], kColumns, place % 2 == 0 ? 0x1p44F : -0x1p44F);
+            std::fill_n(&k[first], kColumns, place == 1 ? 0x1p42F : place == 2 ? 0x1p44F : 0x1p43F);
         } else if (variant == "rising" || variant == "falling") {
             // Each key's score is about 2 from the one before, so the maximum of any one tile is
             // useless for the next.

@@ -41,8 +41,8 @@ enum class Flaw : std::uint8_t {
     kNotDivided,
 };
 
-// No case has a score between this and -1,000, so it stands for every number from there to -1e35.
-constexpr float kRoundNumber = -1e30F;
+// No case has a score between this and -1,000, so it stands for every number from there to -1e26.
+constexpr float kRoundNumber = -1e20F;
 
 // Which of the two arrays a flaw in the indices applies to.
 enum class Misread : std::uint8_t { kBoth, kKeys, kValues };
@@ -296,12 +296,12 @@ std::vector<spec::Mistake> mistakes() {
         "The maximum starts too high, as at 0, or at FLT_MIN, which is just above 0. In a row of "
         "very negative scores every weight is then 0. Start it at -INFINITY.");
     add("maximum-too-high", Flaw::kMaximumFromRoundNumber, any,
-        "In a row of scores near -1e36, the maximum ends above them all, and every weight is 0. So "
+        "In a row of scores near -1e27, the maximum ends above them all, and every weight is 0. So "
         "it starts too high, or takes in a masked key's score: a round number such as -1e9 or "
-        "-1e30 is not low enough. Use -INFINITY or -FLT_MAX.");
+        "-1e20 is not low enough. Use -INFINITY or -FLT_MAX.");
     for (const Flaw flaw : {Flaw::kRoundNumberForEveryMasked, Flaw::kRoundNumberForMaskedInTile}) {
         add("masked-score-too-high", flaw, tiles,
-            "A masked key gets a score such as -1e9 or -1e30, and in a row of still lower scores "
+            "A masked key gets a score such as -1e9 or -1e20, and in a row of still lower scores "
             "it takes all the weight. Give it -INFINITY, and start the maximum there or at "
             "-FLT_MAX.");
     }

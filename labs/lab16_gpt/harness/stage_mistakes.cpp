@@ -264,10 +264,10 @@ Mistakes mistakesOfAttention() {
         "The cache's heads are taken to be `length` positions apart. They are `capacity` apart.";
     const std::string tooHigh =
         "In a head of very negative scores, every share is 0 divided by 0. The maximum starts too "
-        "high, as at 0, -1e9 or -1e30. Start it at -INFINITY or -FLT_MAX.";
+        "high, as at 0, -1e9 or -1e20. Start it at -INFINITY or -FLT_MAX.";
     return {
         {"maximum-too-high", tooHigh, hasMaximumFrom(0)},
-        {"maximum-too-high", tooHigh, hasMaximumFrom(-1e30)},
+        {"maximum-too-high", tooHigh, hasMaximumFrom(-1e20)},
         {"scores-unscaled", "The scores are not divided by 8.",
          givesGold(goldOfAttention, scalingQuery(8))},
         {"scores-over-64", "The scores are divided by 64. Divide by its root, 8.",

@@ -181,7 +181,7 @@ void addAppend(Spec& lab) {
                          casesOf({{1, 0, 1, 0}, {2, 0, 3, 2}, {3, 5, 1, 0}, {3, 2, 7, 4}})});
 }
 
-// In "far", this head's scores are near -1e36, under any round stand-in for -INFINITY. They are
+// In "far", this head's scores are near -1e27, so that -1e9 is no stand-in for -INFINITY. They are
 // exact, being powers of two, and the last position has all the weight.
 constexpr int kLowestHead = 2;
 
@@ -203,9 +203,9 @@ Arrays generateForAttention(const Question& question, Random& random) {
     }
     if (hasLowestHead(question)) {
         float* own = &keys[kLowestHead * ofHead];
-        std::fill_n(&query[productOf(kLowestHead, kHeadSize)], kHeadSize, -0x1p59F);
-        std::fill_n(own, ofHead, 0x1p59F);
-        std::fill_n(own + productOf(n[1] - 1, kHeadSize), kHeadSize, 0x1p58F);
+        std::fill_n(&query[productOf(kLowestHead, kHeadSize)], kHeadSize, -0x1p44F);
+        std::fill_n(own, ofHead, 0x1p44F);
+        std::fill_n(own + productOf(n[1] - 1, kHeadSize), kHeadSize, 0x1p43F);
     }
     return {query, keys, randomFloats(keys.size(), random)};
 }
