@@ -62,7 +62,7 @@ endef
 # A lab's program and a first grade do not wait for the model. For a prediction, they run
 # make-model.sh first. A model that was built for an older library must not be found meanwhile.
 $(SIM_LIB): $(SIM_OBJECTS)
-	@rm -f $(SIM_MODEL) && printf '%s\n' $(call quote,exec flock $(call quote,$(abspath $(SIM_DIR))) make -C $(call quote,$(CURDIR)) \
+	@rm -f $(SIM_MODEL) && printf '%s\n' $(call quote,exec flock $(call quote,$(abspath $(SIM_DIR))) make --no-print-directory -C $(call quote,$(CURDIR)) \
 	    BUILD=$(call quote,$(BUILD)) $(SAME_TOOLCHAIN) $(call quote,$(SIM_MODEL)) >&2) >$(@D)/make-model.sh
 	$(link_simulator)
 
