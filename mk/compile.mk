@@ -41,7 +41,7 @@ MERGED :=
 # Small files spend most of their time on the library's templates, so compiling a folder as one
 # halves the first build. The files of such a folder must not share a private name.
 bundles = $(eval BUNDLED += $1)$(1:%=$(BUILD)/obj/%.bundle.o)
-merge = $(eval merged_$1 := $2)$(eval MERGED += $2)$(eval $(BUILD)/obj/$1.bundle.cpp: $2)
+merge = $(eval merged_$1 := $2)$(eval MERGED += $2)$(eval $(BUILD)/obj/$1.bundle.cpp: $2 $(lastword $(filter mk/%,$(MAKEFILE_LIST))))
 # A file that is merged into one bundle is left out of its own folder's.
 bundled_sources = $(foreach part,$(foreach name,$1,$(name) $(merged_$(name))), \
     $(or $(filter %.cpp,$(part)),$(filter-out $(MERGED),$(wildcard $(part)/*.cpp))))
