@@ -34,7 +34,7 @@ CASE("grid-rounded-down-to-nothing") {
 
 CASE("grid-for-no-elements") {
     const int n = 0;
-    idle<<<(n + 255) / 256, 256>>>();  // error: invalid-launch "nothing to do, skip the launch"
+    idle<<<(n + 127) / 128, 128>>>();  // error: invalid-launch "nothing to do, skip the launch"
 }
 
 CASE("unused-side-of-zero") {
