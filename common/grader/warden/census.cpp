@@ -6,10 +6,12 @@
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <set>
 #include <string>
+#include <system_error>
 
 #include "io/descriptor.h"
 
@@ -56,11 +58,12 @@ private:
 };
 
 // Visits the processes or the threads that the folder lists, for as long as `visit` returns true.
+// Returns whether the folder could be listed.
 template <typename Visit>
-void forEachNumberIn(const std::string& folder, const Visit& visit) {
+bool forEachNumberIn(const std::string& folder, const Visit& visit) {
     DIR* listing = opendir(folder.c_str());
     if (listing == nullptr) {
-        return;
+        return false;
     }
     while (const dirent* entry = readdir(listing)) {
         const std::uint64_t number = std::strtoull(entry->d_name, nullptr, 10);
@@ -69,6 +72,7 @@ void forEachNumberIn(const std::string& folder, const Visit& visit) {
         }
     }
     closedir(listing);
+    return true;
 }
 
 bool hasThreadThatWantsCpu(const std::string& process) {
@@ -97,7 +101,7 @@ Census takeCensus(std::uint64_t maxThreads) {
     const auto self = static_cast<std::uint64_t>(getpid());
     std::set<std::uint64_t> family{self};
     std::uint64_t ticks = 0;
-    forEachNumberIn("/proc", [&](std::uint64_t number, const std::string& process) {
+    const auto count = [&](std::uint64_t number, const std::string& process) {
         if (number == self) {
             return true;
         }
@@ -116,7 +120,11 @@ Census takeCensus(std::uint64_t maxThreads) {
         census.wantsCpu = census.wantsCpu || stat.wantsCpu() ||
                           (stat[Stat::kThreads] > 1 && hasThreadThatWantsCpu(process));
         return true;
-    });
+    };
+    // An empty census would let a submission pass every limit.
+    if (!forEachNumberIn("/proc", count)) {
+        throw std::system_error(errno, std::generic_category(), "Could not list /proc");
+    }
     census.cpuSeconds += static_cast<double>(ticks) / static_cast<double>(sysconf(_SC_CLK_TCK));
     return census;
 }
